@@ -1,0 +1,1 @@
+"""The scoreboard: old releases of JAX libraries, run unmodified on the newest JAX."""
