@@ -19,7 +19,7 @@ from matrix.environments import (
     prepare,
     prepare_library,
 )
-from matrix.parts import PARTS, files_of, source_digest
+from matrix.parts import PARTS, any_jax_tests, files_of, source_digest
 from matrix.releases import ROOT, Release, load_releases, select
 from matrix.results import load_results
 from matrix.runner import run_matrix
@@ -90,12 +90,28 @@ def docs(session: nox.Session) -> None:
 
 @nox.session
 def test(session: nox.Session) -> None:
-    """Check the project, then run the suite on the releases named, or on the ci group."""
+    """Run the tests marked any_jax, then the suite on the releases named, or on the ci group."""
     releases = releases_named(session, session.posargs or ["ci"])
-    session.run(tools_python(session), "-m", "pytest", "-q", "tests/project")
+    session.run(tools_python(session), "-m", "pytest", "-q", *any_jax_tests(ROOT))
     with tempfile.TemporaryDirectory() as folder:
         if not run_matrix(releases, Path(folder) / "results.json"):
             session.error("Not every release is green.")
+
+
+@nox.session
+def pytest(session: nox.Session) -> None:
+    """Run pytest on a release or group: ./dev pytest 0.4.23 tests/ops/test_vmap.py -k nested."""
+    if not session.posargs:
+        session.error("Name a release first, as in: ./dev pytest newest tests/ops -x")
+    name, *arguments = session.posargs
+    for release in releases_named(session, [name]):
+        if release == load_releases()[-1]:
+            python, ignored = tools_python(session), []
+        else:
+            python, ignored = python_for(session, release), any_jax_tests(ROOT)
+        with session.chdir(session.invoked_from):
+            options = [f"--ignore={ROOT / file}" for file in ignored]
+            session.run(python, "-m", "pytest", *options, *arguments, log=False)
 
 
 @nox.session
@@ -148,6 +164,12 @@ def matrix(session: nox.Session) -> None:
 def census(session: nox.Session) -> None:
     """Record JAX's names on every release, and list those that need a decision."""
     session.run(tools_python(session), "-m", "matrix.census", env=FROM_SOURCE)
+
+
+@nox.session
+def names(session: nox.Session) -> None:
+    """Write the page of names and the mirror's stubs from the table, with no new census."""
+    session.run(tools_python(session), "-m", "matrix.generated", env=FROM_SOURCE)
 
 
 @nox.session

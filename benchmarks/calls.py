@@ -83,33 +83,16 @@ def new_shape() -> Iterator[Row]:
 
 
 def spiking_network() -> Iterator[Row]:
-    synapses, size = network.connect(seed=0), network.NEURONS
-    sources, slots = edges = network.as_edges(synapses)
-    order = np.argsort(slots, kind="stable")
-    dense = np.zeros((size, size), np.float32)
-    dense[sources, synapses.targets] = 1
-    split = network.EXCITATORY
-
-    def deliver_dense(spikes: Any, blocks: Any) -> Any:
-        spikes = spikes.astype("f4")
-        return jnp.stack([blocks[0] @ spikes[:split], blocks[1] @ spikes[split:]])
-
-    def per_step(deliver: Any, synapses: Any, steps: int) -> float:
-        return race(network.simulation(deliver, synapses, steps, seed=0), rounds=3)[0] / steps
-
-    # The plain forms do the same work whatever fires, so a short run gives their rate.
-    plain = {
-        "segment_sum": per_step(network.deliver_with_segment_sum, edges, 500),
-        "sorted segment_sum": per_step(
-            network.deliver_with_segment_sum, (sources[order], slots[order]), 500
-        ),
-        "dense": per_step(deliver_dense, (dense[:split].T.copy(), dense[split:].T.copy()), 10),
-    }
-    ours, best = (
-        per_step(network.deliver_with_op, synapses, 10_000),
-        min(plain, key=plain.__getitem__),
-    )
-    yield at_most(f"Network step, against the best plain JAX ({best})", ours, plain[best], 0.1)
+    synapses, steps = network.connect(seed=0), 5000
+    forms = [
+        (network.deliver_with_op, synapses),
+        (network.deliver_in_plain_jax, network.as_rows(synapses)),
+    ]
+    runs = [network.simulation(*form, steps, seed=0) for form in forms]
+    if network.count_disagreements(np.asarray(runs[0]())[::10], synapses):
+        raise RuntimeError("The op and plain JAX deliver different spikes.")
+    ours, plain = (time / steps for time in race(*runs, rounds=15))
+    yield at_most("Network step, against event-driven plain JAX", ours, plain, 0.1)
 
 
 def import_time() -> Iterator[Row]:

@@ -26,14 +26,17 @@ def main() -> None:
 def compare() -> None:
     synapses = network.connect(0)
     with_op = network.simulation(network.deliver_with_op, synapses, STEPS, 0)
-    plain = network.simulation(
-        network.deliver_with_segment_sum, network.as_edges(synapses), STEPS, 0
-    )
+    plain = {
+        "segment_sum": (network.deliver_with_segment_sum, network.as_edges(synapses)),
+        "event-driven plain JAX": (network.deliver_in_plain_jax, network.as_rows(synapses)),
+    }
     if wrong := network.count_disagreements(np.asarray(with_op()), synapses):
         sys.exit(f"The kernel differs from plain JAX on {wrong} of {STEPS} steps.")
-    ours, baseline = (seconds / STEPS for seconds in race(with_op, plain, rounds=7))
+    rivals = [network.simulation(*form, STEPS, 0) for form in plain.values()]
+    ours, *baselines = (seconds / STEPS for seconds in race(with_op, *rivals, rounds=7))
     print(f"JAX {jax.__version__} on {jax.devices()[0].device_kind}, per step of the network")
-    print(f"CustomOp {show(ours)}, segment_sum {show(baseline)}, ratio {ours / baseline:.3g}")
+    for name, baseline in zip(plain, baselines):
+        print(f"CustomOp {show(ours)}, {name} {show(baseline)}, ratio {ours / baseline:.3g}")
 
 
 if __name__ == "__main__":

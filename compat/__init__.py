@@ -4,12 +4,14 @@ import importlib as _importlib
 import typing as _typing
 
 # First, so that a JAX that is too old gets our error and no other.
-from . import _dispatch  # noqa: F401
+from . import _dispatch, _former_homes  # noqa: F401
 from .ops.custom_op import CustomOp, custom_op, defjvp
 from .ops.exported import load_exported
 from .ops.tangents import zero_tangent
 
 __version__ = "0.1.0"
+
+_former_homes.keep_importable()
 
 __all__ = [
     "CustomOp",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .ops.cpu import KernelForm
+from .ops.cpu.definition import KernelForm
 from .ops.old.custom_op import OldCustomOp, defjvp
 from .ops.traced import gpu_kernel
 

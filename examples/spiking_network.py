@@ -108,6 +108,33 @@ def deliver_with_segment_sum(spikes: Any, edges: tuple[Any, Any]) -> Any:
     return counts.reshape(2, NEURONS)
 
 
+def deliver_in_plain_jax(spikes: Any, rows: Any) -> Any:
+    """Be event-driven with no op: scatter the rows of the neurons that fired, a batch at a time.
+
+    `jnp.nonzero` would cost more than the rest of the step, so we search 32 neurons to a word.
+    """
+    batch = 16
+    shifts = jnp.arange(32, dtype=jnp.uint32)
+    words = (spikes.reshape(-1, 32).astype(jnp.uint32) << shifts).sum(1, dtype=jnp.uint32)
+    fired = jax.lax.population_count(words).astype(jnp.int32)
+    through = jnp.cumsum(fired)
+
+    def deliver_batch(carry: tuple[Any, Any]) -> tuple[Any, Any]:
+        first, counts = carry
+        ranks = first + jnp.arange(batch)
+        word = (through[:-1] <= ranks[:, None]).sum(1)
+        # The spike's bit is the number of places that have no more than its rank up to them.
+        rank_in_word = (ranks - through[word] + fired[word]).astype(jnp.uint32)
+        up_to = jax.lax.population_count(words[word, None] << shifts[::-1])
+        bit = (up_to <= rank_in_word[:, None]).sum(1)
+        slots = rows[jnp.where(ranks < through[-1], 32 * word + bit, NEURONS)]
+        return first + batch, counts.at[slots.ravel()].add(1.0, mode="drop")
+
+    start = 0, jnp.zeros(2 * NEURONS, "f4")
+    _, counts = jax.lax.while_loop(lambda carry: carry[0] < through[-1], deliver_batch, start)
+    return counts.reshape(2, NEURONS)
+
+
 def connect(seed: int) -> Synapses:
     random = np.random.default_rng(seed)
     rows = [np.flatnonzero(random.random(NEURONS) < CONNECTIVITY) for _ in range(NEURONS)]
@@ -119,6 +146,18 @@ def as_edges(synapses: Synapses) -> tuple[Any, Any]:
     """Return each synapse's source, and its cell in the flattened counts."""
     sources = np.repeat(np.arange(NEURONS, dtype=np.int32), np.diff(synapses.starts))
     return sources, (synapses.targets + NEURONS * (sources >= EXCITATORY)).astype(np.int32)
+
+
+def as_rows(synapses: Synapses) -> np.ndarray:
+    """Return each neuron's cells in the flattened counts, padded with one that is out of range.
+
+    A last row of padding alone fills up a batch.
+    """
+    sources, slots = as_edges(synapses)
+    columns = np.arange(sources.size) - synapses.starts[sources]
+    rows = np.full((NEURONS + 1, columns.max() + 1), 2 * NEURONS, np.int32)
+    rows[sources, columns] = slots
+    return rows
 
 
 def initial_state(seed: int) -> State:
@@ -163,19 +202,21 @@ def timed(run: Callable[[], Any]) -> tuple[np.ndarray, float]:
 
 
 def count_disagreements(spikes: np.ndarray, synapses: Synapses) -> int:
-    """Deliver the same spikes both ways.
+    """Deliver the same spikes in each way.
 
     Two whole runs would be no test: the network is chaotic, and XLA may round each differently.
     """
 
     @jax.jit
-    def compare(spikes: Any, synapses: Synapses, edges: Any) -> Any:
+    def compare(spikes: Any, synapses: Synapses, edges: Any, rows: Any) -> Any:
         def differs(row: Any) -> Any:
-            return (deliver_with_op(row, synapses) != deliver_with_segment_sum(row, edges)).any()
+            ours = deliver_with_op(row, synapses)
+            others = [deliver_with_segment_sum(row, edges), deliver_in_plain_jax(row, rows)]
+            return (ours != jnp.stack(others)).any()
 
         return jax.lax.map(differs, spikes).sum()
 
-    return int(compare(spikes, synapses, as_edges(synapses)))
+    return int(compare(spikes, synapses, as_edges(synapses), as_rows(synapses)))
 
 
 def save_raster(spikes: np.ndarray, path: Path) -> None:
@@ -219,12 +260,10 @@ def main() -> None:
     )
 
     spikes, with_op = timed(simulation(deliver_with_op, synapses, steps, seed))
-    print(f"CustomOp:    {with_op:7.3f} s, firing rate {spikes.mean() * 1000 / STEP:.1f} Hz")
-    plain_spikes, plain = timed(
-        simulation(deliver_with_segment_sum, as_edges(synapses), steps, seed)
-    )
-    print(f"segment_sum: {plain:7.3f} s, firing rate {plain_spikes.mean() * 1000 / STEP:.1f} Hz")
-    print(f"The op is {plain / with_op:.0f} times faster.")
+    print(f"CustomOp:  {with_op:7.3f} s, firing rate {spikes.mean() * 1000 / STEP:.1f} Hz")
+    plain_spikes, plain = timed(simulation(deliver_in_plain_jax, as_rows(synapses), steps, seed))
+    print(f"Plain JAX: {plain:7.3f} s, firing rate {plain_spikes.mean() * 1000 / STEP:.1f} Hz")
+    print(f"The op is {plain / with_op:.1f} times as fast as event-driven plain JAX.")
 
     sample = spikes[:: max(1, steps // 1000)]
     if wrong := count_disagreements(sample, synapses):

@@ -16,12 +16,11 @@ from typing import Any
 
 from packaging.version import Version
 
-from compat._dispatch.names import census
+from compat._names import census
 
 from .environments import prepare
-from .names_page import write_page
+from .generated import write_from_table
 from .releases import ROOT, load_releases
-from .stubs import write_stubs
 
 Probe = dict[str, Any]
 
@@ -109,23 +108,22 @@ def main() -> None:
         pythons = list(pool.map(prepare, releases))
         rows = {row.name: row for row in merge(list(pool.map(probe_names, pythons)))}
         drop_refused_keywords(rows, versions)
-        census.save(versions, rows.values())
         outcomes = list(pool.map(lambda python: run_probe(python, "mirror_probe"), pythons))
     for path in outcomes[0]:
         status, mirror = map("".join, zip(*(found[path] for found in outcomes)))
         # The table also has names from modules that the first probe does not walk.
-        rows[path] = rows.get(path, census.Row(path, "name", status))._replace(mirror=mirror)
+        unwalked = census.Row(path, "name" if mirror else "home", status)
+        rows[path] = rows.get(path, unwalked)._replace(mirror=mirror)
     census.save(versions, rows.values())
     note_newest(versions[-1])
-    write_page(ROOT / "docs/names.md")
-    write_stubs(ROOT / "compat")
+    write_from_table()
 
     undecided = census.undecided()
     for name in undecided:
         print(f"{name}: in {census.ranges(rows[name].status)}")
     print(f"{len(rows)} rows on {len(releases)} releases; {len(undecided)} names need a decision.")
     if undecided:
-        sys.exit("Give each an entry in compat/_dispatch/names/table/, then run this again.")
+        sys.exit("Give each an entry in compat/_names/table/, then run this again.")
 
 
 if __name__ == "__main__":

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from compat._dispatch.names import census
-from compat._dispatch.names.entries import Adapted, Entry, Gone
-from compat._dispatch.names.table import entry_for
+from compat._names import census
+from compat._names.entries import Adapted, Entry, Gone
+from compat._names.table import entry_for
 
 _INTRODUCTION = """\
 # JAX's names
 
-<!-- Written by `nox -s census`. -->
+<!-- Written by `./dev names`. -->
 
 Each name that some release lacks, or whose signature [the mirror](mirror.md) adapts. All others
 fall through to JAX. A range covers the [tested releases](support.md) between its ends.
@@ -72,9 +72,17 @@ def _names(rows: list[census.Row]) -> Iterator[str]:
         yield f"| {', '.join(names)} | {releases} | {what.replace('|', '&#124;')} |"
 
 
+def _ranges(status: str, marks: str = "+ws") -> str:
+    """With an open end, so that a new release changes only the lines of the names that it does."""
+    *earlier, last = census.ranges(status, marks).split(", ")
+    if status[-1] in marks:
+        last = f"{last.split()[0]} and later"
+    return ", ".join([*earlier, last])
+
+
 def _releases(status: str) -> str:
-    present = "all" if "." not in status else census.ranges(status) or "none"
-    return present + (f" (warns on {census.ranges(status, 'w')})" if "w" in status else "")
+    present = "all" if "." not in status else _ranges(status) or "none"
+    return present + (f" (warns on {_ranges(status, 'w')})" if "w" in status else "")
 
 
 def _what_happens(row: census.Row, entry: Entry | None) -> str:
@@ -83,14 +91,14 @@ def _what_happens(row: census.Row, entry: Entry | None) -> str:
     if entry is None:
         parts.append("A module of the names below.")
     elif isinstance(entry, Adapted):
-        parts.append(f"Adapted on {census.ranges(marks, 's') or 'no release'}: {entry.change}")
+        parts.append(f"Adapted on {_ranges(marks, 's') or 'no release'}: {entry.change}")
     elif not isinstance(entry, Gone):
         if others := [_mention(path, row.name) for path in entry.paths if path != row.name]:
             parts.append(f"Finds it {', or '.join(others)}.")
         if "s" in marks:
-            parts.append(f"Supplies it on {census.ranges(marks, 's')}.")
+            parts.append(f"Supplies it on {_ranges(marks, 's')}.")
     if "." in marks:
-        where = "" if marks == row.status else f" on {census.ranges(marks, '.')}"
+        where = "" if marks == row.status else f" on {_ranges(marks, '.')}"
         parts.append(f"Raises{where or ' elsewhere'}. {entry.advice if entry else ''}".strip())
     return " ".join(parts)
 

@@ -16,24 +16,30 @@ from .releases import Release
 PARTS = ("kernels", "rest")
 
 _EVERYTHING = "compat/**/* tests/**/* examples/**/* docs/*.md README.md pyproject.toml"
-_RUN_APART = "tests/project/**/* tests/libraries/**/*"
+_RUN_APART = "tests/libraries/**/*"
 _KERNEL_TESTS = """
-    tests/dispatch/test_*.py tests/ops/**/test_*.py tests/test_examples.py tests/test_gpu.py
-    tests/test_pallas.py tests/test_process.py tests/test_testing.py
+    tests/_dispatch/test_dispatch.py tests/_dispatch/test_unknown_release.py tests/ops/**/test_*.py
+    tests/examples/test_examples.py tests/test_pallas.py tests/test_testing.py
 """
-_NEED_THE_REST = """
-    tests/ops/test_devices.py tests/ops/test_untyped_handlers.py
-"""
+_NEED_THE_REST = "tests/ops/test_devices.py"
 _KERNEL_DISPATCH = """
-    __init__ autodiff choices convention exporting ffi lowering meshes native pallas partitioning
-    primitives release
+    __init__ autodiff choices convention exporting ffi lowering mesh_types native pallas
+    partitioning primitives release
 """
 _KERNEL_SOURCES = """
-    compat/__init__.py compat/ops/*.py compat/ops/cpu/*.py compat/pallas.py compat/testing.py
-    examples/__init__.py examples/sparse_solve.py examples/spiking_network.py pyproject.toml
-    tests/__init__.py tests/conftest.py tests/helpers.py tests/dispatch/__init__.py
-    tests/ops/**/__init__.py
+    compat/__init__.py compat/_former_homes.py compat/_names/__init__.py
+    compat/_names/version_text.py compat/ops/*.py compat/ops/cpu/*.py compat/pallas.py
+    compat/testing.py examples/__init__.py examples/sparse_solve.py examples/spiking_network.py
+    pyproject.toml tests/__init__.py tests/conftest.py tests/helpers.py tests/_dispatch/__init__.py
+    tests/_dispatch/older_copy.py tests/examples/__init__.py tests/ops/**/__init__.py
 """ + " ".join(f"compat/_dispatch/{name}.py" for name in _KERNEL_DISPATCH.split())
+
+
+def any_jax_tests(root: Path) -> list[Path]:
+    """Return the test files that run once. Other releases' environments cannot import them all."""
+    mark = re.compile(r"^pytestmark = .*\bany_jax\b", re.M)
+    files = sorted(root.glob("tests/**/test_*.py"))
+    return [file.relative_to(root) for file in files if mark.search(file.read_text("utf-8"))]
 
 
 def files_of(part: str, root: Path) -> list[Path]:
@@ -43,10 +49,11 @@ def files_of(part: str, root: Path) -> list[Path]:
         found = (path for pattern in patterns.split() for path in root.glob(pattern))
         return {p.relative_to(root) for p in found if p.is_file() and p.suffix != ".pyc"}
 
-    kernel_tests = matching(_KERNEL_TESTS) - matching(_NEED_THE_REST)
+    apart = matching(_RUN_APART).union(any_jax_tests(root))
+    kernel_tests = matching(_KERNEL_TESTS) - matching(_NEED_THE_REST) - apart
     if part == "kernels":
         return sorted(matching(_KERNEL_SOURCES) | kernel_tests)
-    return sorted(matching(_EVERYTHING) - matching(_RUN_APART) - kernel_tests)
+    return sorted(matching(_EVERYTHING) - apart - kernel_tests)
 
 
 def source_digest(root: Path, files: Iterable[Path], release: Release) -> str:

@@ -48,7 +48,7 @@ def _feature(module: str) -> str:
     """A column of the table: a test file, or a folder of them other than those of ops."""
     parts = module.split(".")
     is_grouped = len(parts) > 2 and parts[1] != "ops"
-    return parts[1] if is_grouped else parts[-1].removeprefix("test_")
+    return parts[1].lstrip("_") if is_grouped else parts[-1].removeprefix("test_")
 
 
 def combine(parts: dict[str, Result], wanted: Sequence[str] = PARTS) -> Result:

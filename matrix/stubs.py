@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
-from compat._dispatch.names import census
-from compat._dispatch.names.entries import Adapted, Entry, Gone, is_private
-from compat._dispatch.names.lookup import ABSENT, own
-from compat._dispatch.names.resolve import children, implementation_path, original
-from compat._dispatch.names.table import by_path
+from compat._mirror.lookup import ABSENT, own
+from compat._mirror.resolve import implementation_path, original
+from compat._names import census
+from compat._names.entries import Adapted, Entry, Gone, is_private
+from compat._names.table import by_path, children
 
-_HEADER = "# Written by `nox -s census`.\n# mypy: ignore-errors\n# ruff: noqa\n# fmt: off\n"
+_HEADER = "# Written by `./dev names`.\n# mypy: ignore-errors\n# ruff: noqa\n# fmt: off\n"
 
 
 def stub_modules() -> set[str]:

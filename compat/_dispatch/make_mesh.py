@@ -10,10 +10,13 @@ from typing import Any
 
 import jax
 
+from .._python.pickling import name_for_pickle
 from .choices import first_found, optional
-from .meshes import HAS_EXPLICIT_AXES
+from .mesh_types import HAS_EXPLICIT_AXES
 
-_make_mesh = optional("make_mesh", "jax:make_mesh")
+_make_mesh = optional("make_mesh", "jax:make_mesh", since=(0, 4, 33))
+if _make_mesh is None:
+    _arrange = first_found("device order", "jax.experimental.mesh_utils:create_device_mesh")
 
 
 class _AxisType(enum.Enum):
@@ -27,6 +30,7 @@ class _AxisType(enum.Enum):
         return self.name
 
 
+name_for_pickle(_AxisType, "sharding.AxisType")
 AxisType: Any = jax.sharding.AxisType if HAS_EXPLICIT_AXES else _AxisType
 
 
@@ -76,8 +80,7 @@ def make_mesh(axis_sizes: Any, axis_names: Any, axis_types: Any, devices: Any, d
         return _make_mesh(sizes, names, axis_types=types, devices=devices)
     if _make_mesh:
         return _make_mesh(sizes, names, devices=devices)
-    arrange = first_found("device order", "jax.experimental.mesh_utils:create_device_mesh")
-    return jax.sharding.Mesh(arrange(sizes, devices), names)
+    return jax.sharding.Mesh(_arrange(sizes, devices), names)
 
 
 def _checked_types(axis_types: Any, rank: int) -> tuple[Any, ...]:

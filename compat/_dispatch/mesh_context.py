@@ -12,12 +12,14 @@ import numpy as np
 
 from .choices import first_found, optional, record
 from .make_mesh import AxisType, axes_of_type
-from .meshes import HAS_EXPLICIT_AXES
+from .mesh_types import HAS_EXPLICIT_AXES
 from .release import JAX_RELEASE
 
 is_eager = first_found("trace state", "jax._src.core:trace_state_clean")
 _resources = first_found("stack of meshes", "jax._src.mesh:thread_resources")
-_cache_key = optional("meshes in the cache key", "jax._src.config:mesh_context_manager")
+_cache_key = optional(
+    "meshes in the cache key", "jax._src.config:mesh_context_manager", since=(0, 4, 37)
+)
 if HAS_EXPLICIT_AXES:
     _concrete, _abstract = (
         first_found(f"setting {name}", f"jax._src.config:{name}", f"jax._src.mesh:{name}")

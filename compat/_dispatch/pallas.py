@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import jax
 import jax.numpy as jnp
 
-from .choices import first_found, record
+from .choices import first_found, is_missing, optional, record
 from .release import JAX_RELEASE
 
 Options = Mapping[str, Any]
@@ -36,25 +36,27 @@ pallas = _import_pallas()
 _PARAMETERS = inspect.signature(pallas.pallas_call).parameters
 
 
-def _helper(name: str, *modules: str) -> Any:
-    return first_found(f"Pallas {name}", *(f"jax._src.pallas.{m}:{name}" for m in modules))
-
-
 # The public names warn and then vanish, and the load and store that replace them take no index.
-load = _helper("load", "primitives")
-store = _helper("store", "primitives")
-_atomic_add = _helper("atomic_add", "triton.primitives", "primitives")
+load = first_found("Pallas load", "jax._src.pallas.primitives:load")
+store = first_found("Pallas store", "jax._src.pallas.primitives:store")
+_atomic_add = first_found(
+    "Pallas atomic_add",
+    "jax._src.pallas.triton.primitives:atomic_add",
+    "jax._src.pallas.primitives:atomic_add",
+)
 Slice = type(pallas.dslice(0, 1))
 
-_TritonParams = first_found(
+_TritonParams = optional(
     "Triton options",
     "jax._src.pallas.triton.core:CompilerParams",
     "jax._src.pallas.triton.core:TritonCompilerParams",
+    since=(0, 4, 33),
 )
-_TpuParams = first_found(
+_TpuParams = optional(
     "TPU options",
     "jax._src.pallas.mosaic.core:CompilerParams",
     "jax._src.pallas.mosaic.core:TPUCompilerParams",
+    since=(0, 4, 33),
 )
 # Earlier releases take it in a dict and never read it, so no probe can tell.
 _HAS_VMEM_LIMIT = JAX_RELEASE >= (0, 4, 24)
@@ -110,7 +112,7 @@ def _choose_spelling() -> Callable[[Build, Options, Options], Callable[..., Any]
     if declared.kind is declared.VAR_KEYWORD:
         return _as_keywords
     # The first classes were turned into dicts, under the key that PLATFORM names.
-    if not _TpuParams or hasattr(_TpuParams, "PLATFORM"):
+    if _TpuParams is None or (not is_missing(_TpuParams) and hasattr(_TpuParams, "PLATFORM")):
         return as_dicts
     return _as_classes
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .choices import first_found, optional
+from .choices import first_found, is_missing, optional
 from .lowering import is_for_export
 
 _custom_partitioning = first_found(
@@ -18,10 +18,14 @@ _custom_partitioning = first_found(
 _GSPMDSharding = first_found("GSPMDSharding", "jax._src.sharding_impls:GSPMDSharding")
 _OpSharding = first_found("OpSharding", "jax._src.lib:xla_client.OpSharding")
 _needing_devices = optional(
-    "primitives that need devices", "jax._src.dispatch:prim_requires_devices_during_lowering"
+    "primitives that need devices",
+    "jax._src.dispatch:prim_requires_devices_during_lowering",
+    since=(0, 4, 23),
 )
 _KEYWORDS = (
-    inspect.signature(_custom_partitioning.def_partition).parameters if _custom_partitioning else ()
+    ()
+    if is_missing(_custom_partitioning)
+    else inspect.signature(_custom_partitioning.def_partition).parameters
 )
 
 # The factor that each axis of an array belongs to, or None for an axis that stays whole.
@@ -34,7 +38,8 @@ class _Tiling(NamedTuple):
 
 
 def allow_partitioning(primitive: Any) -> None:
-    if _needing_devices is not None:
+    # Without it, XLA gathers the inputs: slower, and as right.
+    if _needing_devices is not None and not is_missing(_needing_devices):
         _needing_devices.add(primitive)
 
 

@@ -16,7 +16,7 @@ from .mesh_context import abstract_mesh, is_eager, manual_axes
 from .primitives import Tracer, typeof
 from .release import JAX_RELEASE
 
-_reshard = optional("reshard", "jax.sharding:reshard", "jax._src.pjit:reshard")
+_reshard = optional("reshard", "jax.sharding:reshard", "jax._src.pjit:reshard", since=(0, 5, 3))
 _RESHARD_TRANSPOSES_TO_NO_MESH = JAX_RELEASE >= (0, 7, 2)
 
 

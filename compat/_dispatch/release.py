@@ -32,5 +32,13 @@ def parse_release(package: str, text: str) -> tuple[int, ...]:
 JAX_RELEASE = parse_release("jax", jax.__version__)
 JAXLIB_RELEASE = parse_release("jaxlib", jaxlib.version.__version__)
 DESCRIPTION = f"JAX {jax.__version__} with jaxlib {jaxlib.version.__version__}"
-# The calling conventions are jaxlib's. A nightly may be far ahead of the release that it names.
-IS_KNOWN = JAXLIB_RELEASE <= NEWEST and not Version(jaxlib.version.__version__).is_prerelease
+
+
+def _is_known(numbers: tuple[int, ...], text: str) -> bool:
+    # A nightly may be far ahead of the release that it names.
+    return numbers <= NEWEST and not Version(text).is_prerelease
+
+
+IS_JAX_KNOWN = _is_known(JAX_RELEASE, jax.__version__)
+# The calling conventions are jaxlib's.
+IS_KNOWN = _is_known(JAXLIB_RELEASE, jaxlib.version.__version__)

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Container
+from concurrent.futures import ThreadPoolExecutor
 from types import CodeType, FrameType
 from typing import Any
 
-from .choices import first_found
+import jax
+
+from .choices import first_found, is_missing
+from .release import DESCRIPTION, IS_JAX_KNOWN
 
 _source = first_found("source of an equation", "jax._src.source_info_util:_source_info_context")
+# A read of a variable goes on without it: only a marked call needs it, and that refuses.
+_IS_FOUND = not is_missing(_source)
 
 
 def is_replaying() -> bool:
     """Whether JAX is going through a jaxpr. This is cheap."""
-    return bool(_source) and _source.context.traceback is not None
+    return _IS_FOUND and _source.context.traceback is not None
 
 
 def replays_finished_call(marks: Container[int]) -> bool:
@@ -46,3 +53,32 @@ def _origin(frame: FrameType) -> list[CodeType]:
     source: Any = getattr(frame.f_locals.get("eqn"), "source_info", None)
     traceback = getattr(source, "traceback", None)
     return [] if traceback is None else list(traceback.raw_frames()[0])
+
+
+def require_replays() -> None:
+    """Refuse a JAX on which a rule that runs after its call has returned would go unseen."""
+    if not (_IS_FOUND and (IS_JAX_KNOWN or sees_late_rules())):
+        raise NotImplementedError(
+            f"compat cannot tell when {DESCRIPTION} runs a derivative rule, so one that reads a "
+            "variable could give a wrong gradient. Upgrade jax-compat, or install a JAX from its "
+            "support table."
+        )
+
+
+@functools.cache
+def sees_late_rules() -> bool:
+    """Try it, since `_origin` reads JAX's local variables, and no look-up can vouch for those."""
+    seen: list[bool] = []
+    identity = jax.custom_vjp(lambda x: x)
+
+    def marked(x: Any) -> Any:
+        return identity(x)
+
+    def backward(_: None, cotangent: Any) -> tuple[Any]:
+        seen.append(is_replaying() and replays_finished_call({id(marked.__code__)}))
+        return (cotangent,)
+
+    identity.defvjp(lambda x: (x, None), backward)
+    with ThreadPoolExecutor(1) as pool:  # A new thread is within none of the caller's traces.
+        failure = pool.submit(jax.eval_shape, jax.grad(marked), 1.0).exception()
+    return failure is None and seen == [True]

@@ -11,7 +11,8 @@ import jax
 from jax.sharding import NamedSharding, PartitionSpec
 from jax.tree_util import tree_flatten, tree_leaves, tree_map
 
-from .choices import first_found, optional
+from .._python.pickling import name_for_pickle
+from .choices import first_found, is_missing, optional
 from .make_mesh import AxisType, axes_of_type
 from .map_limits import guarded
 from .mesh_context import abstract_mesh, default_mesh, inside_shard_map, manual_axes, mapped_mesh
@@ -19,9 +20,9 @@ from .placement import entries_of, names_in, place, restricted
 from .primitives import typeof
 
 _shard_map = first_found("shard_map", "jax:shard_map", "jax.experimental.shard_map:shard_map")
-_KEYWORDS = inspect.signature(_shard_map).parameters if _shard_map else ()
-_AbstractMesh = optional("AbstractMesh", "jax.sharding:AbstractMesh")
-_MESHES = (jax.sharding.Mesh, *filter(None, [_AbstractMesh]))
+_KEYWORDS = () if is_missing(_shard_map) else inspect.signature(_shard_map).parameters
+_AbstractMesh = optional("AbstractMesh", "jax.sharding:AbstractMesh", since=(0, 4, 33))
+_MESHES: tuple[type, ...] = (jax.sharding.Mesh, *filter(inspect.isclass, [_AbstractMesh]))
 
 
 class _Infer:
@@ -29,7 +30,8 @@ class _Infer:
         return "Infer"
 
 
-Infer: Any = optional("Infer", "jax._src.shard_map:Infer") or _Infer()
+_own_infer = optional("Infer", "jax._src.shard_map:Infer", since=(0, 6, 1))
+Infer: Any = _Infer() if _own_infer is None else _own_infer
 
 
 def shard_map(
@@ -217,3 +219,6 @@ def _run(body: Any, mesh: Any, axes: frozenset[Any], check: bool, args: Any, **s
             f"shard_map: JAX {jax.__version__} cannot honour check_vma=True for this function. "
             f"{str(error).partition('. ')[0]}. Pass check_vma=False."
         ) from error
+
+
+name_for_pickle(shard_map, "shard_map")

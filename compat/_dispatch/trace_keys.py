@@ -22,7 +22,9 @@ _python_key = first_found(
     "jax._src.config:trace_context",
     "jax._src.config:config._trace_context",
 )
-_old_jit_key = optional("key of jit's fast path", "jax._src.config:_ThreadLocalExtraJitContext")
+_old_jit_key = optional(
+    "key of jit's fast path", "jax._src.config:_ThreadLocalExtraJitContext", until=(0, 4, 35)
+)
 
 
 def new_key() -> int:

@@ -10,7 +10,7 @@ from .choices import first_found, optional
 
 shaped_abstractify = first_found("abstract value without data", "jax.api_util:shaped_abstractify")
 
-_folding = optional("constant folding", "jax._src.config:eager_constant_folding")
+_folding = optional("constant folding", "jax._src.config:eager_constant_folding", since=(0, 4, 36))
 
 
 def no_constant_folding() -> Any:
@@ -22,7 +22,7 @@ def no_constant_folding() -> Any:
 Position = tuple[Any, ...]
 
 # To 0.4.35, JAX keeps a stack of traces. Later ones know the current trace, and it its parent.
-_context = optional("current trace", "jax._src.core:trace_ctx")
+_context = optional("current trace", "jax._src.core:trace_ctx", since=(0, 4, 36))
 
 if _context is not None:
     _Staging = first_found("staging trace", "jax._src.interpreters.partial_eval:DynamicJaxprTrace")

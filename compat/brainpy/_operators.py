@@ -11,7 +11,8 @@ import numpy as np
 
 from .._dispatch.primitives import Tracer
 from ..ops.call import Call
-from ..ops.cpu import CpuLowering, KernelForm, check_kernel
+from ..ops.cpu import CpuLowering
+from ..ops.cpu.definition import KernelForm, check_kernel
 from ..ops.old.custom_op import OldCustomOp, set_rules, set_translation
 from ..ops.old.primitive import OldPrimitive, cpu_lowering, output_shapes, unwrap
 from ..ops.primitive import MOST_CACHED_CALLS
@@ -116,9 +117,9 @@ def compile_cpu_signature_with_numba(
         The target's name, the operands, their layouts and the result's layout, which
         ``xla_client.ops.CustomCallWithLayout`` must get unchanged.
     """
-    from .._dispatch import targets
-    from .._dispatch.builder import Shape, array_shape
-    from .._dispatch.translations import ops
+    from .._builder import targets
+    from .._builder.translations import ops
+    from .._builder.xla_builder import Shape, array_shape
 
     name = _name_after(func)
     lowering = _lowering_for_builder(check_kernel(name, "func", func), bool(multiple_results))

@@ -1,5 +1,5 @@
 """The command line: ``python -m compat``, also installed as ``jax-compat``."""
 
-from .arguments import main
+from .parser import main
 
 __all__ = ["main"]

@@ -6,7 +6,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from .._dispatch.names import census, history
+from .._dispatch import survey
+from .._names import census, history
 from ..migrate import checker, support
 from ..migrate.checker import Bound, Finding
 from ..migrate.documents import Document
@@ -58,7 +59,7 @@ def execute(options: argparse.Namespace) -> int:
 
 def _wanted(text: str) -> int:
     try:
-        chosen = history.select(text, census.releases())
+        chosen = history.select(text, census.releases(), survey.installed_release())
     except ValueError as error:
         raise UsageError(f"--jax: {error}") from None
     return support.union(1 << census.releases().index(release) for release in chosen)

@@ -12,6 +12,7 @@ import numpy as np
 
 from .._dispatch import survey
 from ..ops.custom_op import CustomOp
+from .look_ups import choose_all
 from .output import Exit, printable, say, say_json
 
 _EXPECTED = {
@@ -52,8 +53,17 @@ def _try_op() -> dict[str, dict[str, Any]]:
     return results
 
 
+def _warnings() -> list[str]:
+    try:
+        from ..ops.cpu import numba_internals
+    except ImportError:  # The op reports it.
+        return survey.warnings()
+    untried = f"{numba_internals.DESCRIPTION} is not among those that compat was tested on."
+    return survey.warnings() + ([] if numba_internals.IS_KNOWN else [untried])
+
+
 def execute(options: argparse.Namespace) -> int:
-    choices, problems = survey.choices()
+    choices, problems = choose_all()
     report: dict[str, Any] = {"versions": survey.versions(), "choices": choices}
     if not options.json:
         _print_table("Versions", report["versions"])
@@ -67,14 +77,14 @@ def execute(options: argparse.Namespace) -> int:
             {
                 **report,
                 "op": results,
-                "warnings": survey.warnings(),
+                "warnings": _warnings(),
                 "problems": problems,
                 "ok": is_well,
             }
         )
     else:
         _print_table("A numba op on the CPU", {n: _outcome(r) for n, r in results.items()})
-        for line in [*(f"Warning: {warning}" for warning in survey.warnings()), *problems]:
+        for line in [*(f"Warning: {warning}" for warning in _warnings()), *problems]:
             say(printable(line))
         say("compat works here." if is_well else "compat does not work here.")
     return Exit.FINE if is_well else Exit.FOUND

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..migrate import files
+from ..migrate.discovery import Search
 from ..migrate.documents import Document
 from ..migrate.source import SourceError
-from ..migrate.trees import Search
 from .output import UsageError, printable, say, where
 
 _LARGE_TREE = 200

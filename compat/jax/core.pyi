@@ -1,11 +1,11 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
 from jax.extend.core import AbstractToken as AbstractToken
 from jax._src.core import AxisName as AxisName
 from jax._src.core import AxisSize as AxisSize
-from .._dispatch.adapters.call_primitives import CallPrimitive as CallPrimitive
+from .._mirror.adapters.core.call_primitives import CallPrimitive as CallPrimitive
 from jax.extend.core import ClosedJaxpr as ClosedJaxpr
 from jax.core import ConcreteArray as ConcreteArray
 from jax._src.core import ConcretizationTypeError as ConcretizationTypeError
@@ -19,7 +19,7 @@ from jax.core import InDBIdx as InDBIdx
 from jax.extend.core import InconclusiveDimensionOperation as InconclusiveDimensionOperation
 from jax._src.core import InputType as InputType
 from jax.extend.core import Jaxpr as Jaxpr
-from .._dispatch.adapters.debug_info import DebugInfo as _JaxprDebugInfo
+from .._mirror.adapters.core.debug_info import DebugInfo as _JaxprDebugInfo
 JaxprDebugInfo = _JaxprDebugInfo
 from jax.extend.core import JaxprEqn as JaxprEqn
 from jax._src.core import JaxprPpContext as JaxprPpContext
@@ -27,7 +27,7 @@ from jax._src.core import JaxprPpSettings as JaxprPpSettings
 from jax.extend.core import JaxprTypeError as JaxprTypeError
 from jax.extend.core import Literal as Literal
 from jax.core import MapPrimitive as MapPrimitive
-from .._dispatch.adapters.dimensions import NamedShape as NamedShape
+from .._mirror.adapters.core.dimensions import NamedShape as NamedShape
 from jax._src.core import OpaqueTraceState as OpaqueTraceState
 from jax.core import OutDBIdx as OutDBIdx
 from jax._src.core import OutputType as OutputType
@@ -42,31 +42,31 @@ from jax._src.core import TracerIntegerConversionError as TracerIntegerConversio
 from jax._src.core import UnexpectedTracerError as UnexpectedTracerError
 from jax.extend.core import Var as Var
 from jax._src.core import abstract_token as abstract_token
-from .._dispatch.adapters.util import as_hashable_function as as_hashable_function
-from .._dispatch.adapters.dimensions import as_named_shape as as_named_shape
+from .._mirror.adapters.util.helpers import as_hashable_function as as_hashable_function
+from .._mirror.adapters.core.dimensions import as_named_shape as as_named_shape
 from jax._src.core import aval_mapping_handlers as aval_mapping_handlers
 from jax._src.core import axis_frame as axis_frame
-from .._dispatch.adapters.call_primitives import call as call
-from .._dispatch.adapters.call_primitives import call_impl as call_impl
+from .._mirror.adapters.core.call_primitives import call as call
+from .._mirror.adapters.core.call_primitives import call_impl as call_impl
 from jax.extend.core.primitives import call_p as call_p
 from jax._src.core import canonicalize_dim as canonicalize_dim
 from jax._src.core import canonicalize_shape as canonicalize_shape
 from jax._src.core import check_eqn as check_eqn
 from jax.extend.core import check_jaxpr as check_jaxpr
 from jax._src.core import check_type as check_type
-from .._dispatch.adapters.jaxprs import check_valid_jaxtype as check_valid_jaxtype
+from .._mirror.adapters.core.jaxprs import check_valid_jaxtype as check_valid_jaxtype
 from jax.extend.core.primitives import closed_call_p as closed_call_p
-from .._dispatch.adapters.avals import typeof as _concrete_aval
+from .._mirror.adapters.core.avals import typeof as _concrete_aval
 concrete_aval = _concrete_aval
 from jax.extend.core import concrete_or_error as concrete_or_error
 from jax._src.core import concretization_function_error as concretization_function_error
 from jax._src.core import custom_typechecks as custom_typechecks
 from jax._src.core import dedup_referents as dedup_referents
 from jax._src.core import definitely_equal as definitely_equal
-from .._dispatch.adapters.dimensions import diff_dim as diff_dim
-from .._dispatch.adapters.dimensions import diff_shape as diff_shape
+from .._mirror.adapters.core.dimensions import diff_dim as diff_dim
+from .._mirror.adapters.core.dimensions import diff_shape as diff_shape
 from jax._src.core import dilate_dim as dilate_dim
-from .._dispatch.adapters.dimensions import dilate_shape as dilate_shape
+from .._mirror.adapters.core.dimensions import dilate_shape as dilate_shape
 from jax._src.core import dimension_as_value as dimension_as_value
 from jax._src.core import divide_shape_sizes as divide_shape_sizes
 from jax._src.core import escaped_tracer_error as escaped_tracer_error
@@ -74,22 +74,22 @@ from jax._src.core import extend_axis_env_nd as extend_axis_env_nd
 from jax.extend.core import find_top_trace as find_top_trace
 from jax._src.core import full_lower as full_lower
 from jax.extend.core import gensym as gensym
-from .._dispatch.adapters.avals import typeof as _get_aval
+from .._mirror.adapters.core.avals import typeof as _get_aval
 get_aval = _get_aval
 from jax.extend.core import get_opaque_trace_state as get_opaque_trace_state
 from jax._src.core import get_referent as get_referent
-from .._dispatch.adapters.avals import typeof as _get_type
+from .._mirror.adapters.core.avals import typeof as _get_type
 get_type = _get_type
-from .._dispatch.adapters.dimensions import greater_equal_dim as greater_equal_dim
-from .._dispatch.adapters.dimensions import greater_equal_shape as greater_equal_shape
-from .._dispatch.adapters.avals import has_opaque_dtype as has_opaque_dtype
+from .._mirror.adapters.core.dimensions import greater_equal_dim as greater_equal_dim
+from .._mirror.adapters.core.dimensions import greater_equal_shape as greater_equal_shape
+from .._mirror.adapters.core.avals import has_opaque_dtype as has_opaque_dtype
 from jax._src.core import is_concrete as is_concrete
 from jax._src.core import is_constant_dim as is_constant_dim
 from jax._src.core import is_constant_shape as is_constant_shape
 from jax._src.core import is_dim as is_dim
 from jax._src.core import is_empty_shape as is_empty_shape
-from .._dispatch.adapters.avals import is_opaque_dtype as is_opaque_dtype
-from .._dispatch.adapters.dimensions import is_special_dim_size as is_special_dim_size
+from .._mirror.adapters.core.avals import is_opaque_dtype as is_opaque_dtype
+from .._mirror.adapters.core.dimensions import is_special_dim_size as is_special_dim_size
 from jax.extend.core import jaxpr_as_fun as jaxpr_as_fun
 from jax.extend.core import jaxprs_in_params as jaxprs_in_params
 from jax._src.core import join_effects as join_effects
@@ -106,7 +106,7 @@ from jax.core import min_dim as min_dim
 from jax.extend.core import new_jaxpr_eqn as new_jaxpr_eqn
 from jax._src.core import no_axis_name as no_axis_name
 from jax.extend.core import no_effects as no_effects
-from .._dispatch.adapters.dimensions import non_negative_dim as non_negative_dim
+from .._mirror.adapters.core.dimensions import non_negative_dim as non_negative_dim
 from jax.extend.core import nonempty_axis_env_DO_NOT_USE as nonempty_axis_env_DO_NOT_USE
 from jax._src.core import pp as pp
 from jax._src.core import pp_aval as pp_aval
@@ -128,24 +128,24 @@ from jax._src.core import reset_trace_state as reset_trace_state
 from jax._src.util import safe_map as safe_map
 from jax._src.util import safe_zip as safe_zip
 from jax._src.core import same_referent as same_referent
-from .._dispatch.adapters.dimensions import same_shape_sizes as same_shape_sizes
+from .._mirror.adapters.core.dimensions import same_shape_sizes as same_shape_sizes
 from jax.extend.core import set_current_trace as set_current_trace
 from jax._src import source_info_util as source_info_util
 from jax.core import str_eqn_compact as str_eqn_compact
 from jax._src.core import stride_dim as stride_dim
-from .._dispatch.adapters.dimensions import stride_shape as stride_shape
+from .._mirror.adapters.core.dimensions import stride_shape as stride_shape
 from jax.extend.core import subjaxprs as subjaxprs
 from jax.core import substitute_vars_in_output_ty as substitute_vars_in_output_ty
-from .._dispatch.adapters.dimensions import sum_dim as sum_dim
-from .._dispatch.adapters.dimensions import sum_shapes as sum_shapes
-from .._dispatch.adapters.dimensions import symbolic_equal_dim as symbolic_equal_dim
-from .._dispatch.adapters.dimensions import symbolic_equal_one_of_dim as symbolic_equal_one_of_dim
-from .._dispatch.adapters.dimensions import symbolic_equal_shape as symbolic_equal_shape
+from .._mirror.adapters.core.dimensions import sum_dim as sum_dim
+from .._mirror.adapters.core.dimensions import sum_shapes as sum_shapes
+from .._mirror.adapters.core.dimensions import symbolic_equal_dim as symbolic_equal_dim
+from .._mirror.adapters.core.dimensions import symbolic_equal_one_of_dim as symbolic_equal_one_of_dim
+from .._mirror.adapters.core.dimensions import symbolic_equal_shape as symbolic_equal_shape
 from jax.extend.core import take_current_trace as take_current_trace
 from jax._src.core import trace_ctx as trace_ctx
 from jax._src.core import trace_state_clean as trace_state_clean
 from jax.interpreters import traceback_util as traceback_util
-from .._dispatch.adapters.jaxprs import traverse_jaxpr_params as traverse_jaxpr_params
+from .._mirror.adapters.core.jaxprs import traverse_jaxpr_params as traverse_jaxpr_params
 from jax._src.util import tuple_delete as tuple_delete
 from jax._src.util import tuple_insert as tuple_insert
 from jax._src.core import typecheck as typecheck
@@ -155,7 +155,7 @@ from jax.extend.core import unmapped_aval as unmapped_aval
 from jax.extend.core import unsafe_am_i_under_a_jit_DO_NOT_USE as unsafe_am_i_under_a_jit_DO_NOT_USE
 from jax.extend.core import unsafe_am_i_under_a_vmap_DO_NOT_USE as unsafe_am_i_under_a_vmap_DO_NOT_USE
 from jax.extend.core import unsafe_get_axis_names_DO_NOT_USE as unsafe_get_axis_names_DO_NOT_USE
-from .._dispatch.adapters.trace_state import current_trace as _unsafe_get_current_trace_DO_NOT_USE
+from .._mirror.adapters.core.trace_state import current_trace as _unsafe_get_current_trace_DO_NOT_USE
 unsafe_get_current_trace_DO_NOT_USE = _unsafe_get_current_trace_DO_NOT_USE
 from jax.core import used_axis_names_jaxpr as used_axis_names_jaxpr
 from jax.extend.core import valid_jaxtype as valid_jaxtype

@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -15,14 +15,14 @@ from jax.random import key_impl as key_impl
 from jax.random import lognormal as lognormal
 from jax.random import rademacher as rademacher
 from jax.random import random_gamma_p as random_gamma_p
-from .._dispatch.adapters.random_keys import rbg_key as rbg_key
+from .._mirror.adapters.random.keys import rbg_key as rbg_key
 from typing import Any as _Any
 shuffle: _Any
-from .._dispatch.adapters.random_keys import threefry2x32_key as threefry2x32_key
+from .._mirror.adapters.random.keys import threefry2x32_key as threefry2x32_key
 from jax.extend.random import threefry2x32_p as threefry2x32_p
 from typing import Any as _Any
 threefry_2x32: _Any
 from jax.random import triangular as triangular
-from .._dispatch.adapters.random_keys import unsafe_rbg_key as unsafe_rbg_key
+from .._mirror.adapters.random.keys import unsafe_rbg_key as unsafe_rbg_key
 from jax.random import wrap_key_data as wrap_key_data
 from jax.random import *

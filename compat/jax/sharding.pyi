@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -6,7 +6,7 @@ from jax.sharding import AxisType as AxisType
 from jax.extend.sharding import GSPMDSharding as GSPMDSharding
 from jax.sharding import NamedSharding as NamedSharding
 from jax.sharding import PartitionSpec as PartitionSpec
-from .._dispatch.adapters.sharding import XLACompatibleSharding as XLACompatibleSharding
+from .._mirror.adapters.sharding import XLACompatibleSharding as XLACompatibleSharding
 from jax.sharding import auto_axes as auto_axes
 from jax.sharding import explicit_axes as explicit_axes
 from jax.sharding import get_abstract_mesh as get_abstract_mesh

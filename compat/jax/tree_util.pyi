@@ -1,10 +1,10 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
 from jax._src.tree_util import KeyEntry as KeyEntry
 from jax._src.tree_util import KeyPath as KeyPath
-from .._dispatch.adapters.trees import build_tree as build_tree
+from .._mirror.adapters.trees.pytrees import build_tree as build_tree
 from jax._src.tree_util import default_registry as default_registry
 from jax._src.tree_util import flatten_one_level as flatten_one_level
 from jax._src.tree_util import flatten_one_level_with_keys as flatten_one_level_with_keys

@@ -1,5 +1,6 @@
 """jaxlib, with the helpers that its releases moved or dropped: put ``compat.`` before it."""
 
-from .._dispatch.names.mirror import become_mirror as _become_mirror
+from .. import _dispatch as _  # noqa: F401  # It loads JAX before the mirror is half imported.
+from .._mirror.modules import become_mirror as _become_mirror
 
 _become_mirror(__name__)

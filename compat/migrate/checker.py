@@ -7,8 +7,8 @@ import builtins
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .._dispatch.names import census, history
-from .._dispatch.names.entries import is_private
+from .._names import census, history
+from .._names.entries import is_private
 from . import operators, support, versions
 from .flow import Flow, catcher
 from .rewriter import analyse

@@ -58,7 +58,8 @@ def write(path: Path, old: bytes, new: bytes) -> None:
 
 
 def is_this_package(folder: Path) -> bool:
-    return os.path.exists(folder / "_dispatch" / "names" / "census.tsv")
+    homes = ("_names", "_dispatch/names")  # A vendored copy of 0.1.0 has the second.
+    return any(os.path.exists(folder / home / "census.tsv") for home in homes)
 
 
 class Namesakes(NamedTuple):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 
-from .._dispatch.names import history
-from .._dispatch.names.entries import is_private
+from .._names import history
+from .._names.entries import is_private
 from . import support
+from .changes import Plan
 from .flow import catcher
-from .plan import Plan
 from .scopes import Binding, Reference
 from .support import MIRROR, union
 from .uses import Fault, Use, Uses

@@ -8,8 +8,8 @@ import re
 from collections import defaultdict
 
 from . import operators
+from .changes import Plan
 from .operators import REPLACEMENTS, library_of
-from .plan import Plan
 from .scopes import Reference
 from .support import PACKAGE
 from .uses import Use, Uses

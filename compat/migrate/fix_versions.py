@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from .._dispatch.names import history
+from .._names import history
+from .._names.version_text import numbers
 from . import support, versions
+from .changes import Plan
 from .flow import Flow
-from .plan import Plan
 from .support import MIRROR
 
 
@@ -32,7 +33,7 @@ def fix_versions(plan: Plan, flow: Flow) -> None:
 def _can_fix(plan: Plan, flow: Flow, node: Any) -> bool:
     if isinstance(node, ast.Constant):
         is_whole = "#" not in plan.source.segment(node)
-        return is_whole and isinstance(node.value, str) and bool(versions.numbers(node.value))
+        return is_whole and isinstance(node.value, str) and bool(numbers(node.value, alone=True))
     if flow.path_of(node).removeprefix(MIRROR) not in history.VERSION_TEXTS:
         return False
     reference = flow.scopes.references[node]
@@ -42,14 +43,14 @@ def _can_fix(plan: Plan, flow: Flow, node: Any) -> bool:
 
 def _fix(plan: Plan, flow: Flow, node: Any) -> None:
     if isinstance(node, ast.Constant):
-        plan.replace(node, str(versions.numbers(str(node.value))))
+        plan.replace(node, str(numbers(str(node.value))))
         return
     reference = flow.scopes.references[node]
     text = flow.path_of(node).removeprefix(MIRROR)
-    _, numbers = history.VERSION_TEXTS[text]
+    _, counterpart = history.VERSION_TEXTS[text]
     module = text.rpartition(".")[0]
-    if reference.attributes and numbers.startswith(f"{module}."):
-        plan.replace(node, ast.unparse(node.value) + numbers.removeprefix(module))
+    if reference.attributes and counterpart.startswith(f"{module}."):
+        plan.replace(node, ast.unparse(node.value) + counterpart.removeprefix(module))
     else:
         origins = [target.origin for target in flow.meaning(reference).targets]
-        plan.redirect(node, numbers, origins)
+        plan.redirect(node, counterpart, origins)

@@ -41,10 +41,10 @@ def find_edits(
     text: str, reserved: Iterable[str] = (), cell_starts: Sequence[int] = ()
 ) -> tuple[list[Edit], list[Note]]:
     try:
+        from .changes import Plan
         from .fix_names import fix_names
         from .fix_operators import fix_operators
         from .fix_versions import fix_versions
-        from .plan import Plan
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(NEEDS_EXTRA, name=error.name) from error
 

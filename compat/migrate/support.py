@@ -7,9 +7,9 @@ import operator
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .._dispatch.names import census, history
-from .._dispatch.names.entries import Gone, Moved, Supplied, is_private
-from .._dispatch.names.table import by_path, entry_for
+from .._names import census, history
+from .._names.entries import Gone, Moved, Supplied, is_private
+from .._names.table import by_path, entry_for
 
 PACKAGE = "compat"
 MIRROR = f"{PACKAGE}."

@@ -6,8 +6,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .._dispatch.names import call_forms
-from .._dispatch.names.entries import is_private
+from .._names import call_forms
+from .._names.entries import is_private
 from . import support
 from .flow import Flow, Target, catcher, imported_path
 from .scopes import Binding, Place, Position, Reference, last_name, start

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import ast
 import operator
-import re
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from .._dispatch.names import census, history
+from .._names import census, history
+from .._names.version_text import numbers
+from .scopes import Scopes
 from .support import MIRROR
-
-if TYPE_CHECKING:
-    from .flow import Flow
 
 ORDERINGS: dict[type, Any] = {
     ast.Lt: operator.lt,
@@ -39,17 +37,20 @@ _FIELDS = ("release", "major", "minor", "micro")
 _MAX_STEPS = 200
 
 
+class Names(Protocol):
+    """What a file's names stand for."""
+
+    scopes: Scopes
+
+    def path_of(self, node: Any) -> str: ...
+
+
 class UnknownError(Exception):
     """The value depends on more than the release."""
 
 
 class _Text(str):
     """A version, or a piece of one, as text."""
-
-
-def numbers(text: str) -> tuple[int, ...] | None:
-    is_plain = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})*", text)
-    return tuple(map(int, text.split("."))) if is_plain else None
 
 
 def _is_textual(value: Any) -> bool:
@@ -60,14 +61,14 @@ def _is_textual(value: Any) -> bool:
 def _as_meant(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         return tuple(map(int, value))
-    return numbers(value) or history.parse_version(value).release
+    return numbers(value, alone=True) or history.parse_version(value).release
 
 
 class Evaluation:
     """``as_meant`` orders versions by their numbers, even where the code orders them as text."""
 
-    def __init__(self, flow: Flow, release: str, as_meant: bool) -> None:
-        self._flow, self._release, self._as_meant = flow, release, as_meant
+    def __init__(self, names: Names, release: str, as_meant: bool) -> None:
+        self._names, self._release, self._as_meant = names, release, as_meant
         self._steps = 0
         self.reads_version = False
 
@@ -112,30 +113,30 @@ class Evaluation:
         return getattr(history.parse_version(str(self._owner(node))), node.attr)
 
     def _owner(self, node: ast.Attribute) -> Any:
-        is_chain = node in self._flow.scopes.references
+        is_chain = node in self._names.scopes.references
         return self._chain(node, 1) if is_chain else self.value(node.value)
 
     def _chain(self, node: Any, dropped: int) -> Any:
         """Evaluate a name and its attributes, less the last few."""
-        path = self._flow.path_of(node).removeprefix(MIRROR).rsplit(".", dropped)[0]
+        path = self._names.path_of(node).removeprefix(MIRROR).rsplit(".", dropped)[0]
         if path in history.VERSION_TEXTS:
             return self._version(history.VERSION_TEXTS[path][0])
         if path in history.VERSION_NUMBERS:
             return numbers(self._version(history.VERSION_NUMBERS[path]))
-        reference = self._flow.scopes.references.get(node)
+        reference = self._names.scopes.references.get(node)
         if reference is None or len(reference.attributes) != dropped:
             raise UnknownError
-        bindings = self._flow.scopes.reaching(reference)
+        bindings = self._names.scopes.reaching(reference)
         if len(bindings) != 1 or isinstance(bindings[0].value, ast.List):  # Lists can change.
             raise UnknownError
         return self.value(bindings[0].value)
 
     def _call(self, node: ast.Call) -> Any:
         function: Any = node.func
-        path = self._flow.path_of(function)
+        path = self._names.path_of(function)
         if node.keywords:
             raise UnknownError
-        if path == "builtins.map" and self._flow.path_of(node.args[0]) == "builtins.int":
+        if path == "builtins.map" and self._names.path_of(node.args[0]) == "builtins.int":
             return [int(item) for item in self.value(node.args[1])]
         if path in _PARSERS:
             return history.parse_version(self.value(node.args[0]))
@@ -170,11 +171,11 @@ class Evaluation:
         return all(results)
 
 
-def true_on(flow: Flow, node: ast.expr, as_meant: bool) -> int | None:
+def true_on(names: Names, node: ast.expr, as_meant: bool) -> int | None:
     """Return the releases on which a test of the version is true, or None for any other test."""
     found = 0
     for index, release in enumerate(census.releases()):
-        evaluation = Evaluation(flow, release, as_meant)
+        evaluation = Evaluation(names, release, as_meant)
         try:
             found |= bool(evaluation.value(node)) << index
         except UnknownError:
@@ -184,13 +185,13 @@ def true_on(flow: Flow, node: ast.expr, as_meant: bool) -> int | None:
     return found
 
 
-def orders_text(flow: Flow, node: ast.Compare) -> bool:
+def orders_text(names: Names, node: ast.Compare) -> bool:
     """Whether a comparison puts a version in order as text, where 0.10 comes before 0.4."""
     operands = [node.left, *node.comparators]
     for index, kind in enumerate(node.ops):
         for operand in operands[index : index + 2] if type(kind) in ORDERINGS else ():
             try:
-                if _is_textual(Evaluation(flow, census.releases()[0], False).value(operand)):
+                if _is_textual(Evaluation(names, census.releases()[0], False).value(operand)):
                     return True
             except UnknownError:
                 continue

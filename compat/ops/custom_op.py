@@ -185,7 +185,7 @@ class CustomOp:
 
         For several outputs that is a tuple, as from ``xla_client.ops.Tuple``.
         """
-        from .._dispatch.translations import lower_old_rule
+        from .._builder.translations import lower_old_rule
 
         options.check_callable(self._name, "a translation rule", rule)
 

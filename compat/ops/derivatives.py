@@ -8,7 +8,7 @@ from typing import Any
 import jax
 
 from .._dispatch.autodiff import UndefinedPrimal, Zero, instantiate_zeros
-from .._dispatch.meshes import has_sharded_rows, sharded_like
+from .._dispatch.mesh_types import has_sharded_rows, sharded_like
 from .._dispatch.primitives import mapped_aval, typeof
 from .call import Call, Level
 from .results import spec_of

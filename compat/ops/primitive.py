@@ -8,7 +8,7 @@ from typing import Any
 
 import jax
 
-from .._dispatch import meshes
+from .._dispatch import mesh_types
 from .._dispatch.autodiff import jvp_rules, transpose_rules
 from .._dispatch.choices import register
 from .._dispatch.primitives import Primitive, batching_rules
@@ -55,7 +55,7 @@ class OpPrimitive:
         register(jvp_rules, primitive, self.derivatives.jvp)
         register(transpose_rules, primitive, self.derivatives.transpose)
         register(batching_rules, primitive, self.batching.batch)
-        meshes.register_replication_rules(primitive, lambda call: len(call.results.specs))
+        mesh_types.register_replication_rules(primitive, lambda call: len(call.results.specs))
 
     def set_reference(self, reference: TracedFunction) -> None:
         self.derivatives.reference = reference
@@ -65,7 +65,7 @@ class OpPrimitive:
         self._compiled.cache_clear()
 
     def bind(self, *inputs: Any, call: Call) -> list[Any]:
-        return self._bind_as_given(*meshes.cast_to_same_varying_axes(inputs), call=call)
+        return self._bind_as_given(*mesh_types.cast_to_same_varying_axes(inputs), call=call)
 
     def make_call(self, inputs: Sequence[Any], static: Static, outs: Any) -> Call:
         if outs is None and self._out_shapes is None:
@@ -93,7 +93,9 @@ class OpPrimitive:
     def _abstract_eval(self, *avals: Any, call: Call) -> list[Any]:
         factors = factors_by_shape if self._split is None else self._split.factors
         specs = call.batched_specs
-        return meshes.output_avals(self.name, avals, specs, lambda: factors(avals, call).sources())
+        return mesh_types.output_avals(
+            self.name, avals, specs, lambda: factors(avals, call).sources()
+        )
 
     def _run(self, *inputs: Any, call: Call) -> list[Any]:
         with jax.disable_jit(False):

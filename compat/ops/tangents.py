@@ -8,7 +8,7 @@ from typing import Any
 import jax
 
 from .._dispatch.autodiff import UndefinedPrimal, Zero, zero_of
-from .._dispatch.meshes import sharded_like
+from .._dispatch.mesh_types import sharded_like
 from .._dispatch.primitives import ShapedArray, typeof
 from .results import spec_of
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from jax import tree_util
 
-from .._dispatch.replay import replays_finished_call
+from .._dispatch.replay import replays_finished_call, require_replays
 from .kinds import describe
 
 # Each has an `index`, keyed by the ids of the variables in a state.
@@ -40,6 +40,7 @@ def _call(fun: Callable[..., Any], args: Any, kwargs: Any) -> Any:
 
 def call_marked(fun: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     """Call the function, with a mark in the traceback of each equation that it makes."""
+    require_replays()
     depth = _nesting.depth
     if depth not in _callers:
         code = _call.__code__.replace()

@@ -8,7 +8,7 @@ import jax
 import numpy as np
 from jax import tree_util
 
-from .._dispatch.meshes import register_replication_rules
+from .._dispatch.mesh_types import register_replication_rules
 from .._dispatch.primitives import Primitive, ShapedArray, Tracer, typeof
 from .kinds import is_variable
 

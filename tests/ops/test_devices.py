@@ -13,7 +13,7 @@ import compat
 from compat import shard_map
 from compat.sharding import AxisType
 from tests.helpers import assert_equal, f32, like_first, matvec, random, run_python, scale_add
-from tests.placement import skipping
+from tests.sharding.placement import skipping
 
 DEVICES = np.array(jax.devices("cpu"))
 LINE, GRID = Mesh(DEVICES, ("x",)), Mesh(DEVICES[[2, 0, 3, 1]].reshape(2, 2), ("x", "y"))

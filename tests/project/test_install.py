@@ -9,6 +9,8 @@ import pytest
 
 from tests.helpers import ROOT, run_python
 
+pytestmark = pytest.mark.any_jax
+
 PROGRAM = """
 import compat.jax.numpy as jnp, compat
 

@@ -5,7 +5,11 @@ import inspect
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.helpers import ROOT
+
+pytestmark = pytest.mark.any_jax
 
 MODULES = """
     compat compat.brainpy compat.brainpy.sharding compat.brainstate compat.derivatives
@@ -29,7 +33,7 @@ def parameters(function):
 
 
 def is_ours(value):
-    return str(getattr(value, "__module__", "")).startswith("compat.")
+    return str(getattr(value, "__module__", "")).partition(".")[0] == "compat"
 
 
 def described():

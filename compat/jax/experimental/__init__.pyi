@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -47,7 +47,7 @@ from . import x64_context as x64_context
 from . import xla_metadata as xla_metadata
 from jax import Ref as _MutableArray
 MutableArray = _MutableArray
-from ..._dispatch.adapters.x64 import disable_x64 as disable_x64
+from ..._mirror.adapters.top_level.x64 import disable_x64 as disable_x64
 from jax._src.config import enable_x64 as enable_x64
 from jax.experimental import io_callback as io_callback
 from jax import new_ref as _mutable_array

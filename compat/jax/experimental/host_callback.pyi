@@ -1,10 +1,10 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
 from typing import Any as _Any
 CallbackException: _Any
-from ..._dispatch.adapters.host_callback import CallbackFlavor as CallbackFlavor
+from ..._mirror.adapters.experimental.host_callback import CallbackFlavor as CallbackFlavor
 from typing import Any as _Any
 TapFunctionException: _Any
 from typing import Any as _Any

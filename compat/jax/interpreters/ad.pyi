@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -17,7 +17,7 @@ from jax.interpreters.ad import closed_backward_pass as closed_backward_pass
 from jax.extend.core.primitives import custom_lin_p as custom_lin_p
 from jax._src.interpreters.ad import defjvp_zero as defjvp_zero
 from jax.interpreters.ad import f_jvp_traceable as f_jvp_traceable
-from ..._dispatch.adapters.zero import instantiate_zeros_aval as instantiate_zeros_aval
+from ..._mirror.adapters.autodiff.zero import instantiate_zeros_aval as instantiate_zeros_aval
 from jax.interpreters.ad import jvp as jvp
 from jax._src.interpreters.ad import jvp_jaxpr as jvp_jaxpr
 from jax.interpreters.ad import jvp_subtrace as jvp_subtrace
@@ -35,6 +35,6 @@ from jax._src.interpreters.ad import standard_jvp as standard_jvp
 from jax._src.interpreters.ad import standard_jvp2 as standard_jvp2
 from jax.interpreters.ad import traceable as traceable
 from jax._src.interpreters.ad import zero_jvp as zero_jvp
-from ..._dispatch.adapters.zero import zeros_like_jaxval as zeros_like_jaxval
+from ..._mirror.adapters.autodiff.zero import zeros_like_jaxval as zeros_like_jaxval
 from jax._src.ad_util import zeros_like_p as zeros_like_p
 from jax.interpreters.ad import *

@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -33,7 +33,7 @@ from jax._src.interpreters.batching import is_vmappable as is_vmappable
 from jax._src.interpreters.batching import make_iota as make_iota
 from jax._src.interpreters.batching import make_iota_handlers as make_iota_handlers
 from jax._src.util import moveaxis as moveaxis
-from ..._dispatch.adapters.batching import not_mapped as not_mapped
+from ..._mirror.adapters.batching import not_mapped as not_mapped
 from jax._src.interpreters.batching import spec_types as spec_types
 from jax._src.interpreters.batching import to_elt as to_elt
 from jax._src.interpreters.batching import to_elt_handlers as to_elt_handlers

@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -32,7 +32,7 @@ from jax._src.interpreters.partial_eval import convert_constvars_jaxpr as conver
 from jax.interpreters.partial_eval import convert_envvars_to_constvars as convert_envvars_to_constvars
 from jax.interpreters.partial_eval import convert_invars_to_constvars as convert_invars_to_constvars
 from jax._src.interpreters.partial_eval import custom_staging_rules as custom_staging_rules
-from ..._dispatch.adapters.debug_info import partial_eval_debug_info as _debug_info
+from ..._mirror.adapters.core.debug_info import partial_eval_debug_info as _debug_info
 debug_info = _debug_info
 from jax._src.interpreters.partial_eval import forwarding_rules as forwarding_rules
 from jax._src.interpreters.partial_eval import has_effects as has_effects

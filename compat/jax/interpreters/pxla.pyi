@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -24,7 +24,7 @@ from jax.interpreters.pxla import TilingMethod as TilingMethod
 from jax.interpreters.pxla import UnloadedPmapExecutable as UnloadedPmapExecutable
 from jax.interpreters.pxla import WeakRefList as WeakRefList
 from jax._src.op_shardings import are_hlo_shardings_equal as are_hlo_shardings_equal
-from ..._dispatch.adapters.backends import are_op_shardings_equal as are_op_shardings_equal
+from ..._mirror.adapters.lib.backends import are_op_shardings_equal as are_op_shardings_equal
 from jax._src.sharding_impls import array_mapping_to_axis_resources as array_mapping_to_axis_resources
 from jax.extend.core import array_types as array_types
 from jax.interpreters.pxla import custom_resource_typing_rules as custom_resource_typing_rules
@@ -33,7 +33,7 @@ from jax.interpreters.pxla import full_to_shard_p as full_to_shard_p
 from jax._src.interpreters.pxla import global_aval_to_result_handler as global_aval_to_result_handler
 from jax._src.interpreters.pxla import global_result_handlers as global_result_handlers
 from jax._src.op_shardings import is_hlo_sharding_replicated as is_hlo_sharding_replicated
-from ..._dispatch.adapters.backends import is_op_sharding_replicated as is_op_sharding_replicated
+from ..._mirror.adapters.lib.backends import is_op_sharding_replicated as is_op_sharding_replicated
 from jax.interpreters.pxla import local_aval_to_result_handler as local_aval_to_result_handler
 from jax.interpreters.pxla import local_avals_to_results_handler as local_avals_to_results_handler
 from jax.interpreters.pxla import local_result_handlers as local_result_handlers
@@ -52,10 +52,10 @@ from jax._src.interpreters.pxla import tile_aval_nd as tile_aval_nd
 from jax._src.interpreters.pxla import untile_aval_nd as untile_aval_nd
 from jax.interpreters.pxla import vtile_by_mesh as vtile_by_mesh
 from jax.interpreters.pxla import vtile_manual as vtile_manual
-from ..._dispatch.adapters.util import wrap_name as wrap_name
+from ..._mirror.adapters.util.helpers import wrap_name as wrap_name
 from jax._src import xla_bridge as _xb
 xb = _xb
 from jax.interpreters.pxla import xla_pmap_impl as xla_pmap_impl
 from jax.interpreters.pxla import xla_pmap_impl_lazy as xla_pmap_impl_lazy
-from ..._dispatch.adapters.call_primitives import xla_pmap_p as xla_pmap_p
+from ..._mirror.adapters.core.call_primitives import xla_pmap_p as xla_pmap_p
 from jax.interpreters.pxla import *

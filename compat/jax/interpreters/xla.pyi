@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -8,16 +8,16 @@ from jax.core import ShapedArray as ShapedArray
 from jax.interpreters.xla import TranslationContext as TranslationContext
 from jax.interpreters.xla import TranslationRule as TranslationRule
 from jaxlib.xla_extension import XlaOp as XlaOp
-from ..._dispatch.adapters.avals import typeof as _abstractify
+from ..._mirror.adapters.core.avals import typeof as _abstractify
 abstractify = _abstractify
-from ..._dispatch.adapters.builder import backend_specific_translations as backend_specific_translations
+from ..._mirror.adapters.builder import backend_specific_translations as backend_specific_translations
 from jax._src.dtypes import canonicalize_value as _canonicalize_dtype
 canonicalize_dtype = _canonicalize_dtype
 from jax.interpreters.xla import parameter as parameter
-from ..._dispatch.adapters.avals import pytype_aval_mappings as pytype_aval_mappings
-from ..._dispatch.adapters.builder import register_translation as register_translation
+from ..._mirror.adapters.core.avals import pytype_aval_mappings as pytype_aval_mappings
+from ..._mirror.adapters.builder import register_translation as register_translation
 from jax.interpreters.xla import sharding_to_proto as sharding_to_proto
-from ..._dispatch.adapters.builder import translations as translations
+from ..._mirror.adapters.builder import translations as translations
 from jax._src import xla_bridge as _xb
 xb = _xb
 from jax._src.lib import xla_client as _xc

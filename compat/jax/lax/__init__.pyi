@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -135,7 +135,7 @@ from jax.extend.core.primitives import polynomial_p as polynomial_p
 from jax.lax import population_count_p as population_count_p
 from jax.lax import pow_p as pow_p
 from jax.lax import ppermute_p as ppermute_p
-from ..._dispatch.adapters.lax_functions import prod as prod
+from ..._mirror.adapters.lax.composites import prod as prod
 from jax.lax import psum_p as psum_p
 from jax._src.core import pvary as pvary
 from jax.extend.core.primitives import ragged_all_to_all_p as ragged_all_to_all_p
@@ -204,7 +204,7 @@ from jax.lax import tan_p as tan_p
 from jax.lax import tanh_p as tanh_p
 from jax.lax import tanpi as tanpi
 from jax.extend.core.primitives import tanpi_p as tanpi_p
-from ..._dispatch.adapters.lax_functions import tie_in as tie_in
+from ..._mirror.adapters.lax.composites import tie_in as tie_in
 from jax.lax import tile as tile
 from jax.lax import top_k as top_k
 from jax.lax import top_k_p as top_k_p
@@ -213,7 +213,7 @@ from jax.lax import unstack as unstack
 from jax.lax import while_p as while_p
 from jax.lax import with_sharding_constraint as with_sharding_constraint
 from jax.lax import xor_p as xor_p
-from ..._dispatch.adapters.lax_functions import zeros_like_array as zeros_like_array
+from ..._mirror.adapters.lax.composites import zeros_like_array as zeros_like_array
 from jax.lax import zeta as zeta
 from jax.lax import zeta_p as zeta_p
 from jax.lax import *

@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -40,15 +40,15 @@ from jaxlib.xla_client import ProgramShape as ProgramShape
 from jaxlib.xla_client import ReplicaGroup as ReplicaGroup
 from jaxlib.xla_client import ScatterDimensionNumbers as ScatterDimensionNumbers
 from jaxlib.xla_client import Shape as Shape
-from ..._dispatch.adapters.builder import ShapeIndex as ShapeIndex
+from ..._mirror.adapters.builder import ShapeIndex as ShapeIndex
 from jaxlib.xla_client import Sharding as Sharding
 from jaxlib.xla_client import SingleDeviceSharding as SingleDeviceSharding
 from jaxlib.xla_client import Traceback as Traceback
 from jax.lib.xla_client import XLACompatibleSharding as XLACompatibleSharding
 from jaxlib.xla_client import XLA_ELEMENT_TYPE_TO_DTYPE as XLA_ELEMENT_TYPE_TO_DTYPE
-from ..._dispatch.adapters.builder import XlaBuilder as XlaBuilder
+from ..._mirror.adapters.builder import XlaBuilder as XlaBuilder
 from jaxlib.xla_client import XlaComputation as XlaComputation
-from ..._dispatch.adapters.builder import XlaOp as XlaOp
+from ..._mirror.adapters.builder import XlaOp as XlaOp
 from jaxlib.xla_client import XlaRuntimeError as XlaRuntimeError
 from jaxlib.xla_client import array_result_handler as array_result_handler
 from jaxlib.xla_client import batched_block_until_ready as batched_block_until_ready
@@ -58,7 +58,7 @@ from jaxlib.xla_client import bfloat16 as bfloat16
 from jaxlib.xla_client import check_and_canonicalize_memory_kind as check_and_canonicalize_memory_kind
 from jax.lib.xla_client import copy_array_to_devices_with_sharding as copy_array_to_devices_with_sharding
 from jaxlib.xla_client import custom_call_targets as custom_call_targets
-from ..._dispatch.adapters.builder import dtype_to_etype as dtype_to_etype
+from ..._mirror.adapters.builder import dtype_to_etype as dtype_to_etype
 from jaxlib.xla_client import encode_inspect_sharding_callback as encode_inspect_sharding_callback
 from jax.lib.xla_client import execute_with_python_values as execute_with_python_values
 from jaxlib.xla_client import execute_with_python_values_replicated as execute_with_python_values_replicated
@@ -89,11 +89,11 @@ from jaxlib.xla_client import make_tfrt_tpu_c_api_client as make_tfrt_tpu_c_api_
 from jaxlib.xla_client import make_tfrt_tpu_c_api_device_topology as make_tfrt_tpu_c_api_device_topology
 from jaxlib.xla_client import make_tpu_client as make_tpu_client
 from jax.lib.xla_client import mlir_api_version as mlir_api_version
-from ..._dispatch.adapters.builder import ops as ops
+from ..._mirror.adapters.builder import ops as ops
 from jaxlib.xla_client import pjrt_plugin_initialized as pjrt_plugin_initialized
 from jaxlib.xla_client import pjrt_plugin_loaded as pjrt_plugin_loaded
 from jax.lib.xla_extension import profiler as profiler
-from ..._dispatch.adapters.builder import register_cpu_custom_call_target as register_cpu_custom_call_target
+from ..._mirror.adapters.builder import register_cpu_custom_call_target as register_cpu_custom_call_target
 from jaxlib.xla_client import register_custom_call_handler as register_custom_call_handler
 from jaxlib.xla_client import register_custom_call_partitioner as register_custom_call_partitioner
 from jaxlib.xla_client import register_custom_call_target as register_custom_call_target

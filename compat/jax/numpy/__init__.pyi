@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -6,9 +6,9 @@ from . import fft as fft
 from . import linalg as linalg
 from jax.numpy import ndarray as _DeviceArray
 DeviceArray = _DeviceArray
-from ..._dispatch.adapters.numpy_functions import NINF as NINF
-from ..._dispatch.adapters.numpy_functions import NZERO as NZERO
-from ..._dispatch.adapters.numpy_functions import PZERO as PZERO
+from ..._mirror.adapters.numpy.functions import NINF as NINF
+from ..._mirror.adapters.numpy.functions import NZERO as NZERO
+from ..._mirror.adapters.numpy.functions import PZERO as PZERO
 from jax.numpy import acos as acos
 from jax.numpy import acosh as acosh
 from jax.numpy import all as all
@@ -55,11 +55,11 @@ from jax.numpy import trunc as _fix
 fix = _fix
 from jax.numpy import full as full
 from jax.numpy import full_like as full_like
-from ..._dispatch.adapters.numpy_functions import in1d as in1d
+from ..._mirror.adapters.numpy.functions import in1d as in1d
 from jax.numpy import invert as invert
 from jax.numpy import isdtype as isdtype
 from jax.numpy import issubdtype as issubdtype
-from ..._dispatch.adapters.numpy_functions import issubsctype as issubsctype
+from ..._mirror.adapters.numpy.functions import issubsctype as issubsctype
 from jax.numpy import left_shift as left_shift
 from jax.numpy import linspace as linspace
 from jax.numpy import matrix_transpose as matrix_transpose

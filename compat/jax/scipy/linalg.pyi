@@ -1,7 +1,7 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
-from ..._dispatch.adapters.numpy_functions import tril as tril
-from ..._dispatch.adapters.numpy_functions import triu as triu
+from ..._mirror.adapters.numpy.functions import tril as tril
+from ..._mirror.adapters.numpy.functions import triu as triu
 from jax.scipy.linalg import *

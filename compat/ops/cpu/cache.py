@@ -15,15 +15,11 @@ import llvmlite
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core.environment import Environment, lookup_environment
-from numba.core.imputils import builtin_registry as lowerings
-from numba.core.registry import cpu_target
-from numba.core.runtime import _nrt_python
-from numba.core.typing.templates import builtin_registry as typings
 
 from ..._dispatch import ffi, native
-from . import store
+from . import numba_internals, store
 from .capture import KNOWN_PACKAGES, CapturedKernel
+from .numba_internals import Environment
 
 # numba settings that do not change the code that it makes.
 _IDLE_SETTINGS = ("CACHE_DIR", "THREADING_LAYER", "THREADING_LAYER_PRIORITY")
@@ -43,16 +39,14 @@ def is_cacheable(kernel: CapturedKernel) -> bool:
 
 def save(content: str, library: Any) -> None:
     """Store a library whose object code was kept, unless it points into this process."""
-    module = library._final_module
-    # numba gives each function a slot for its environment, and no other symbol this linkage.
-    environments = [v.name for v in module.global_variables if v.linkage == llvm.Linkage.common]
-    holds_objects = any(getattr(lookup_environment(name), "consts", ()) for name in environments)
-    if library.has_dynamic_globals or holds_objects:
+    module = numba_internals.finished_module(library)
+    environments = numba_internals.environment_slots(module)
+    if library.has_dynamic_globals or any(map(numba_internals.holds_objects, environments)):
         return
     symbols = [*module.functions, *module.global_variables]
     needs = [s.name for s in symbols if s.is_declaration and not s.name.startswith("llvm.")]
     header = json.dumps({"needs": needs, "environments": environments}).encode()
-    store.write(_key(content), header + b"\n" + library._get_compiled_object())
+    store.write(_key(content), header + b"\n" + numba_internals.object_code(library))
 
 
 def load(content: str, name: str) -> Handler | None:
@@ -62,7 +56,7 @@ def load(content: str, name: str) -> Handler | None:
     header_text, _, code = payload.partition(b"\n")
     header = json.loads(header_text)
     _install_runtime()
-    if "numba_parallel_for" in header["needs"]:
+    if numba_internals.PARALLEL_FOR in header["needs"]:
         numba.get_num_threads()  # Starts the threading layer, which defines its symbols.
     # LLVM aborts the process over a symbol that it cannot find.
     if not all(map(llvm.address_of_symbol, header["needs"])):
@@ -85,8 +79,8 @@ def load(content: str, name: str) -> Handler | None:
 @functools.cache
 def _install_runtime() -> None:
     """Define the symbols of numba's allocator. numba does so only as it starts its compiler."""
-    for name, address in _nrt_python.c_helpers.items():
-        llvm.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
+    for name, address in numba_internals.allocator_symbols().items():
+        llvm.add_symbol(name, address)
 
 
 def _key(content: str) -> str:
@@ -108,7 +102,7 @@ def toolchain() -> str | None:
         return None
     own_digest = hashlib.sha256(b"".join(sources)).hexdigest()
     versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-    processor = cpu_target.target_context.codegen().magic_tuple()
+    processor = numba_internals.processor()
     return repr((own_digest, versions, processor)) if len(sources) > 2 else None
 
 
@@ -117,21 +111,15 @@ def _is_extended(names: Collection[str]) -> bool:
 
     An ``@overload`` of ``np.isin``, say, can be edited with no change to the kernel's digest.
     """
-    taught = [
-        (getattr(template, "_overload_func", None), template.key) for template in typings.functions
-    ]
-    taught += [(implementation, target) for implementation, target, _ in lowerings.functions]
-    for implementation, target in taught:
+    for implementation, target in numba_internals.taught_functions():
         home = getattr(target, "__module__", None) or ""
         if _is_foreign(implementation) and (
             home == "_operator"
             or (getattr(target, "__name__", None) in names and not _is_foreign(target))
         ):
             return True
-    return any(
-        getattr(template, "_attr", None) in names and _is_foreign(template._overload_func)
-        for template in typings.attributes
-    )
+    attributes = numba_internals.taught_attributes()
+    return any(name in names and _is_foreign(function) for function, name in attributes)
 
 
 def _is_foreign(function: Any) -> bool:

@@ -18,8 +18,9 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core.compiler import Compiler
-from numba.core.registry import CPUDispatcher
+
+from . import numba_internals
+from .numba_internals import Compiler, CPUDispatcher
 
 # What these packages export is identified by its name.
 KNOWN_PACKAGES = frozenset(
@@ -79,13 +80,14 @@ class CapturedKernel:
             self._note("again", index)
             return copy
         source = getattr(original, "py_func", original)
-        options = dict(getattr(original, "targetoptions", {}), nopython=True)
+        options, local_types, pipeline = (
+            ({}, {}, Compiler) if source is original else numba_internals.settings_of(original)
+        )
+        options = dict(options, nopython=True)
         options.pop("forceobj", None)
         if self._serial:
             options.pop("parallel", None)
         options["boundscheck"] = self._boundscheck or options.get("boundscheck")
-        local_types = getattr(original, "locals", {})
-        pipeline = original._compiler.pipeline_class if source is not original else Compiler
         self._note("function", _canonical(options), _canonical(local_types))
         if pipeline is not Compiler:
             self.opaque.append(pipeline)
@@ -99,7 +101,7 @@ class CapturedKernel:
         self._fill(function, source)
         # A helper's declared signatures cast its arguments. The kernel's own are dropped, since
         # they would make the inputs writable.
-        if is_helper and not original._can_compile:
+        if is_helper and numba_internals.has_fixed_signatures(original):
             self._note(list(map(str, original.nopython_signatures)))
             self._declared.append((copy, original.nopython_signatures))
         return copy

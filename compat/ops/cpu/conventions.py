@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..._dispatch import convention
 from ..._dispatch.ffi import TypedFfi
-from . import KernelForm
+from .definition import KernelForm
 from .signature import Signature
 from .untyped import Untyped, UntypedWithCallback, UntypedWithoutStatus
 

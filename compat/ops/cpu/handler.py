@@ -10,8 +10,6 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from llvmlite import ir
-from numba.core import cgutils
-from numba.core.callconv import excinfo_ptr_t
 
 from ..._dispatch.native import (
     BYTE,
@@ -27,8 +25,10 @@ from ..._dispatch.native import (
     return_if_set,
     while_loop,
 )
+from . import numba_internals
 from .conventions import convention_for
 from .kernel import CompiledKernel
+from .numba_internals import cgutils, excinfo_ptr_t
 from .plan import PlanReader
 from .process import PARALLEL_LOCK, REPORT_FAILURE
 from .scheduler import HAS_THREADS, define_scheduler
@@ -47,7 +47,7 @@ def build_handler(name: str, kernel: CompiledKernel, signature: Signature) -> An
 
     linked = llvm.parse_assembly(str(module))
     # numba drops an exception that is raised in a prange loop. Send it to us instead.
-    kernel_text = kernel.code.text.replace("@numba_do_raise(", f"@{_KEEP_EXCEPTION}(")
+    kernel_text = kernel.code.text.replace(f"@{numba_internals.DO_RAISE}(", f"@{_KEEP_EXCEPTION}(")
     linked.link_in(llvm.parse_assembly(kernel_text))
     # Private copies, or the JIT would bind these names to the code from before that change.
     for function in linked.functions:
@@ -246,9 +246,7 @@ class _Handler:
         """
         builder = define(self._module, "compat_raise", VOID, [INT, excinfo_ptr_t])
         builder.function.attributes.add("noinline")
-        convention = self._context.call_conv
-        status = convention._get_return_status(builder, *builder.function.args)
-        convention.raise_error(builder, self._context.get_python_api(builder), status)
+        numba_internals.raise_status(self._context, builder, *builder.function.args)
         builder.ret_void()
         return builder.function
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import dis
 import re
-from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from numba import types
-from numba.core.errors import ForceLiteralArg
 
-from . import KernelForm
+from . import numba_internals
 from .capture import CapturedKernel
+from .definition import KernelForm
 from .llvm_text import KernelCode
+from .numba_internals import ForceLiteralArg
 from .signature import Signature
 
 _READ_ONLY_ADVICE = (
@@ -76,19 +76,19 @@ def compile_kernel(kernel: CapturedKernel, signature: Signature) -> CompiledKern
 def _may_return(signature: Signature, result: Any) -> bool:
     if signature.form is KernelForm.NAMED:
         return False
-    code = KernelCode(result.library.get_llvm_str(), result.fndesc.llvm_func_name)
-    arrays = _arrays_passed(result.target_context, signature.argument_types)
+    code = KernelCode(*numba_internals.code_of(result))
+    arrays = numba_internals.arrays_passed(result, signature.argument_types)
     return not all(code.ignores(data) for array, data in arrays if array.mutable)
 
 
 def _check_arrays(function: Any, signature: Signature, result: Any) -> KernelCode:
-    code = KernelCode(result.library.get_llvm_str(), result.fndesc.llvm_func_name)
+    code = KernelCode(*numba_internals.code_of(result))
     names = function.__code__.co_varnames[: function.__code__.co_argcount]
     inputs, outputs = len(signature.inputs), len(signature.outputs)
     first_input, named_outputs = 0, range(inputs, min(len(names), inputs + outputs))
     if signature.form.is_grouped:
         first_input, named_outputs = outputs, range(signature.form is KernelForm.ONE_OUTPUT)
-    arrays = _arrays_passed(result.target_context, signature.argument_types)
+    arrays = numba_internals.arrays_passed(result, signature.argument_types)
     for index, (array, data) in enumerate(arrays):
         # numba's types miss some writes, such as those through .flat and np.nditer.
         if not array.mutable and code.writes_through(data):
@@ -104,19 +104,6 @@ def _check_arrays(function: Any, signature: Signature, result: Any) -> KernelCod
                 f"writes to that output. Write {names[index]}[...] = value instead."
             )
     return code
-
-
-def _arrays_passed(context: Any, kinds: Sequence[Any]) -> Iterator[tuple[Any, int]]:
-    """Yield each array's type, and the position of its data among the LLVM arguments."""
-    pending, position = list(kinds), 2  # The result and the exception come first.
-    while pending:
-        kind = pending.pop(0)
-        if isinstance(kind, types.BaseTuple):
-            pending[:0] = kind
-            continue
-        if isinstance(kind, types.Array):
-            yield kind, position + 4  # After its meminfo, parent, cell count and item size.
-        position += len(context.get_arg_packer([kind]).argument_types)
 
 
 def _is_only_assigned(function: Any, name: str) -> bool:

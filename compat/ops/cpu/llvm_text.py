@@ -6,6 +6,8 @@ import hashlib
 import re
 from typing import NamedTuple
 
+from .numba_internals import BLAS_WRITERS, DESCRIPTION, PARALLEL_FOR
+
 _NAME = r'(?:"[^"]*"|[-\w$.]+)'
 _LOCAL = re.compile(f"%{_NAME}")
 _DEFINITION = re.compile(rf"^define [^@\n]*@({_NAME})\((.*)\)[^()\n]*.*{{\n((?:.*\n)*?)}}$", re.M)
@@ -21,9 +23,7 @@ _WRITERS = {
     "llvm.memset": 0,
     "llvm.masked.store": 1,
     "llvm.masked.scatter": 1,
-    "numba_xxdot": 5,
-    "numba_xxgemv": 9,
-    "numba_xxgemm": 12,
+    **BLAS_WRITERS,
 }
 _SAME_MEMORY = ("getelementptr", "bitcast", "ptrtoint", "inttoptr", "freeze")
 
@@ -39,11 +39,16 @@ class KernelCode:
     def __init__(self, text: str, entry: str) -> None:
         self.text = text
         self.entry = entry
-        self.is_parallel = "@numba_parallel_for(" in text
+        self.is_parallel = f"@{PARALLEL_FOR}(" in text
         self._functions = {
             name.strip('"'): _Function(_split(parameters), body)
             for name, parameters, body in _DEFINITION.findall(text)
         }
+        if entry not in self._functions:  # Or every question would get the answer "no".
+            raise NotImplementedError(
+                f"compat cannot read the code that {DESCRIPTION} made, so it cannot check what the "
+                "kernel writes. Upgrade jax-compat, or install an earlier numba."
+            )
 
     def ignores(self, position: int) -> bool:
         """Whether the kernel never uses this argument."""

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numba
-from numba.core.compiler_lock import global_compiler_lock
 
 from ..._dispatch.lowering import int64_constant, is_for_export, tag
 from .. import exported
@@ -14,9 +13,10 @@ from ..call import Call
 from ..options import run_generator
 from ..primitive import MOST_CACHED_CALLS
 from ..static import Static
-from . import CpuLowering, check_kernel
 from .capture import CapturedKernel
 from .conventions import CONVENTION
+from .definition import KernelDefinition, check_kernel
+from .numba_internals import global_compiler_lock
 from .plan import write_plan
 from .probe import require_working_release
 from .process import shared_handlers
@@ -24,7 +24,7 @@ from .registry import handler_name
 from .signature import read_signature
 
 
-def lower(op: CpuLowering, context: Any, operands: Sequence[Any], call: Call) -> list[Any]:
+def lower(op: KernelDefinition, context: Any, operands: Sequence[Any], call: Call) -> list[Any]:
     avals = [*context.avals_in, *context.avals_out]
     if not all(isinstance(size, int) for aval in avals for size in aval.shape):
         raise NotImplementedError(
@@ -47,7 +47,7 @@ def is_registered(target: str) -> bool:
         return target in shared_handlers()
 
 
-def prepare(op: CpuLowering, avals: Sequence[Any], call: Call) -> tuple[str, Any]:
+def prepare(op: KernelDefinition, avals: Sequence[Any], call: Call) -> tuple[str, Any]:
     """Return the name of the call's handler, and its plan."""
     if numba.config.DISABLE_JIT:
         raise RuntimeError(
@@ -63,7 +63,7 @@ def prepare(op: CpuLowering, avals: Sequence[Any], call: Call) -> tuple[str, Any
     return target, write_plan(inputs, call.results.specs, static_values, call.batch)
 
 
-def _kernel_for(op: CpuLowering, static: Static) -> CapturedKernel:
+def _kernel_for(op: KernelDefinition, static: Static) -> CapturedKernel:
     key = None if op.generator is None else static
     if key not in op.kernel_for_static:
         source = op.kernel if op.generator is None else _generate(op, static)
@@ -76,6 +76,6 @@ def _kernel_for(op: CpuLowering, static: Static) -> CapturedKernel:
     return op.kernel_for_static[key]
 
 
-def _generate(op: CpuLowering, static: Static) -> Any:
+def _generate(op: KernelDefinition, static: Static) -> Any:
     kernel = run_generator(op.name, "cpu_kernel_generator", op.generator, static.values)
     return check_kernel(op.name, "the result of cpu_kernel_generator", kernel)

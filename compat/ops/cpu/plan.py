@@ -18,12 +18,11 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core import cgutils
-from numba.np.arrayobj import populate_array
 
 from ..._dispatch.native import WORD
 from ..call import Level
 from ..results import Spec
+from .numba_internals import cgutils, populate_array
 
 _WORD_BYTES = 8
 _HEADER_WORDS = 2

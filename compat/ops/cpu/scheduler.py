@@ -13,7 +13,6 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
 
 from ..._dispatch.native import (
     INT,
@@ -26,6 +25,7 @@ from ..._dispatch.native import (
     return_if_set,
     while_loop,
 )
+from .numba_internals import cgutils
 from .process import SPARE_CORES
 
 HAS_THREADS = os.name == "posix"

@@ -14,7 +14,7 @@ from numba import types
 
 from ..call import Call
 from ..results import Spec
-from . import CpuLowering, KernelForm
+from .definition import KernelDefinition, KernelForm
 
 _DTYPE_NAMES = (
     "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 complex64 complex128"
@@ -75,7 +75,7 @@ def _describe(numba_type: Any) -> str:
 
 
 def read_signature(
-    op: CpuLowering, function: Any, inputs: Sequence[Spec], call: Call
+    op: KernelDefinition, function: Any, inputs: Sequence[Spec], call: Call
 ) -> tuple[Signature, list[Any]]:
     """Return the call's signature, and the static values that the kernel gets as data."""
     outputs, static = call.results.specs, call.static.values

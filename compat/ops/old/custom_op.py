@@ -107,7 +107,7 @@ def set_rules(
 
 
 def set_translation(primitive: OldPrimitive, platform: str, rule: Rule) -> None:
-    from ..._dispatch.names.resolve import resolve
+    from ..._mirror.resolve import resolve
 
     options.check_choice(primitive.name, "the platform", platform, options.PLATFORMS)
     options.check_callable(primitive.name, "a translation rule", rule)

@@ -21,7 +21,8 @@ from ..._dispatch.rule_tables import own_batching_rule, own_lowering
 from .. import options
 from ..batching import loop_over_rows
 from ..call import Call
-from ..cpu import CpuLowering, KernelForm
+from ..cpu import CpuLowering
+from ..cpu.definition import KernelForm
 from ..primitive import MOST_CACHED_CALLS, OpPrimitive
 from ..results import input_specs
 from ..static import Static, is_plain, quick_key, static_key

@@ -8,8 +8,8 @@ from jax.sharding import NamedSharding
 from jax.sharding import PartitionSpec as P
 
 from compat.brainpy import sharding as ours
-from tests.brainpy_sharding_programs import PROGRAMS
-from tests.placement import LINE, blocks
+from tests.brainpy.sharding_programs import PROGRAMS
+from tests.sharding.placement import LINE, blocks
 
 
 @pytest.mark.parametrize("program", PROGRAMS)

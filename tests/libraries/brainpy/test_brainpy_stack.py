@@ -9,7 +9,7 @@ from brainpy._src.math.object_transform.variables import VariableStack
 
 import compat
 from compat import brainpy as ours
-from tests.state.brainpy_programs import EXPECTED
+from tests.brainpy.state_programs import EXPECTED
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:brainpy")
 each_program = pytest.mark.parametrize("program", EXPECTED, ids=lambda program: program.__name__)

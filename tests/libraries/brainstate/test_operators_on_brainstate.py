@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.old_programs import EXPECTED, results_of, source_of
+from tests.brainpy.old_programs import EXPECTED, results_of, source_of
 
 
 @pytest.mark.filterwarnings("ignore:register_custom_call_target is deprecated")

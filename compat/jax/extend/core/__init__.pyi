@@ -1,10 +1,10 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
 from . import primitives as primitives
 from jax.extend.core import AbstractToken as AbstractToken
-from ...._dispatch.adapters.call_primitives import CallPrimitive as CallPrimitive
+from ...._mirror.adapters.core.call_primitives import CallPrimitive as CallPrimitive
 from jax.extend.core import ClosedJaxpr as ClosedJaxpr
 from jax.extend.core import DebugInfo as DebugInfo
 from jax.extend.core import DropVar as DropVar
@@ -20,7 +20,7 @@ from jax.extend.core import Token as Token
 from jax.extend.core import TraceTag as TraceTag
 from jax.extend.core import Var as Var
 from jax.extend.core import array_types as array_types
-from ...._dispatch.adapters.call_primitives import call_impl as call_impl
+from ...._mirror.adapters.core.call_primitives import call_impl as call_impl
 from jax.extend.core import check_jaxpr as check_jaxpr
 from jax.extend.core import concrete_or_error as concrete_or_error
 from jax.extend.core import create_call_primitive as create_call_primitive

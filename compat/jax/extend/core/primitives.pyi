@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
@@ -199,7 +199,7 @@ from jax.lax.linalg import triangular_solve_p as triangular_solve_p
 from jax.lax.linalg import tridiagonal_p as tridiagonal_p
 from jax.lax.linalg import tridiagonal_solve_p as tridiagonal_solve_p
 from jax.lax import while_p as while_p
-from ...._dispatch.adapters.call_primitives import xla_pmap_p as xla_pmap_p
+from ...._mirror.adapters.core.call_primitives import xla_pmap_p as xla_pmap_p
 from jax.lax import xor_p as xor_p
 from jax._src.ad_util import zeros_like_p as zeros_like_p
 from jax.lax import zeta_p as zeta_p

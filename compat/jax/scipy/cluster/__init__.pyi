@@ -1,4 +1,4 @@
-# Written by `nox -s census`.
+# Written by `./dev names`.
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off

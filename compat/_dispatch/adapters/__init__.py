@@ -1,1 +1,0 @@
-"""The code behind the table's `Supplied` and `Adapted` entries. Each module loads on first use."""

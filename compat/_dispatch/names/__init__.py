@@ -1,1 +1,0 @@
-"""JAX's names across releases: which release has each, and where it went."""

@@ -1,0 +1,1 @@
+"""Abstract values, jaxprs and traces."""

@@ -1,0 +1,1 @@
+"""The internals that old libraries import."""

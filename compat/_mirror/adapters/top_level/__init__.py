@@ -1,0 +1,1 @@
+"""Names directly in jax, and jax.nn."""

@@ -1,0 +1,1 @@
+"""Wrapped functions and small helpers."""

@@ -1,0 +1,94 @@
+"""Classes whose constructor or static methods changed.
+
+Rules test ``type(t) is ad.Zero``, which only JAX's very class passes, and call
+``ad.Zero.from_value``, which that class may lack. One object cannot serve both without a change to
+JAX. So the mirror looks at what its caller does with the name, and hands out a stand-in only where
+JAX's class would fail and no ``is`` can follow. Instances are always of JAX's class.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping
+from types import CodeType, FrameType
+from typing import Any
+
+from .._python.bytecode import ESCAPES, Attribute, Call, global_that_holds, uses_of_fetched
+from .._python.confinement import confine
+from .._python.lazy_imports import HAS_LAZY_IMPORTS, RESOLVERS, note_resolver
+
+Arguments = tuple[tuple[Any, ...], dict[str, Any]]
+
+
+class AdaptedClass:
+    """JAX's class ``own``, with the static methods that it lacks as ``members``.
+
+    ``arguments`` turns any release's call of the constructor into this release's, and
+    ``takes(positional, keywords)`` says whether a call of that form is right as it stands.
+    """
+
+    def __init__(
+        self,
+        own: type,
+        *,
+        members: Mapping[str, Callable[..., Any]] | None = None,
+        arguments: Callable[..., Arguments] | None = None,
+        takes: Callable[[int, tuple[str, ...]], bool] = lambda positional, keywords: False,
+    ) -> None:
+        self.own = own
+        self.members = dict(members or {})
+        self.arguments = arguments
+        self._takes = takes
+        self._stand_in = _stand_in(own, self.members, arguments)
+        self._choose = functools.lru_cache(maxsize=1024)(self._choose_for)
+
+    def for_use_in(self, frame: FrameType) -> type:
+        """Return the class for the expression or import that a frame is evaluating."""
+        if HAS_LAZY_IMPORTS:
+            note_resolver(frame)
+        chosen, name = self._choose(frame.f_code, frame.f_lasti)
+        if name:
+            confine(frame.f_globals, name, chosen, self.for_use_in)
+        return chosen
+
+    def _choose_for(self, code: CodeType, offset: int) -> tuple[type, str | None]:
+        """Return the class, and the global that will hold it if it is the stand-in."""
+        uses = uses_of_fetched(code, offset)
+        if ESCAPES in uses or (code, offset) in RESOLVERS or not any(map(self._fails, uses)):
+            return self.own, None
+        return self._stand_in, global_that_holds(code, offset)
+
+    def _fails(self, use: object) -> bool:
+        if isinstance(use, Call) and self.arguments:
+            return use.positional is None or not self._takes(use.positional, use.keywords)
+        return isinstance(use, Attribute) and use.name in self.members
+
+
+def _stand_in(
+    own: type,
+    members: Mapping[str, Callable[..., Any]],
+    arguments: Callable[..., Arguments] | None,
+) -> type:
+    class StandIn(type):
+        def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+            if arguments:
+                args, kwargs = arguments(*args, **kwargs)
+            return own(*args, **kwargs)
+
+        def __getattr__(cls, name: str) -> Any:
+            return members[name] if name in members else getattr(own, name)
+
+        def __instancecheck__(cls, instance: object) -> bool:
+            return isinstance(instance, own)
+
+        def __subclasscheck__(cls, subclass: type) -> bool:
+            return subclass is cls or issubclass(subclass, own)
+
+        # It must find JAX's entries in tables of handlers, and be found by JAX as a key there.
+        def __eq__(cls, other: object) -> bool:
+            return other is cls or other is own
+
+        def __hash__(cls) -> int:
+            return hash(own)
+
+    return StandIn(own.__name__, (), {"__module__": own.__module__, "__doc__": own.__doc__})

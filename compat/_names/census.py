@@ -1,0 +1,167 @@
+"""Which release has which name, as `nox -s census` measured it on real installs.
+
+A status has one character per release: ``+`` present, ``w`` warns, ``.`` gone. For a keyword,
+``?`` means that the function is absent or takes any keyword.
+
+The file spells a status by its changes, as in ``. 0.7.2:+ 0.8.0:w``, so a new release alters only
+the rows that it changed. It has what the mirror gives only where the table cannot foretell that, so
+a `Moved` or `Gone` entry takes effect with no new census.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .entries import Gone, Moved, Supplied
+from .table import by_path, children, entries, entry_for
+
+_FILE = Path(__file__).with_name("census.tsv")
+
+# Each name in these modules, and in the modules within those that end in ".*", must be decided.
+_SCOPE = """
+    jax jax.abstract_arrays jax.api_util jax.core jax.dtypes jax.experimental
+    jax.experimental.host_callback jax.experimental.pallas.* jax.experimental.pjit
+    jax.experimental.shard_map jax.extend.* jax.ffi jax.interpreters.* jax.lax.* jax.lib.*
+    jax.linear_util jax.numpy.* jax.random jax.sharding jax.tree jax.tree_util jax.util
+    jaxlib.hlo_helpers
+"""
+
+
+class Row(NamedTuple):
+    name: str
+    # "module", "name", "method" (of a class), "keyword", as in "jax.jit(inline=)", or "home":
+    # a private path of an entry.
+    kind: str
+    status: str
+    mirror: str = ""  # For a name in the table: "+" JAX's own object, "s" ours, "." the advice.
+
+
+@functools.cache
+def _load() -> tuple[list[str], dict[str, Row]]:
+    header, *lines = _FILE.read_text(encoding="utf-8").splitlines()
+    versions = header.split("\t")[2].split()
+
+    @functools.cache
+    def spread(changes: str) -> str:
+        first, *later = changes.split(" ")
+        status = first * len(versions)
+        for version, mark in (change.split(":") for change in later):
+            status = status[: versions.index(version)].ljust(len(versions), mark)
+        return status
+
+    cells = (line.split("\t") for line in lines)
+    return versions, {name: Row(name, kind, *map(spread, marks)) for name, kind, *marks in cells}
+
+
+def render(versions: Sequence[str], found: Iterable[Row]) -> str:
+    def changes(status: str) -> str:
+        steps = zip(versions[1:], status, status[1:])
+        return " ".join([status[:1], *(f"{at}:{new}" for at, old, new in steps if new != old)])
+
+    measured = {row.name: row for row in found}
+    lines = ["\t".join(Row("name", "kind", " ".join(versions), "mirror"))]
+    for name, kind, status, mirror in sorted(measured.values()):
+        kept = "" if mirror == _foretold(name, measured) else mirror
+        lines.append("\t".join([name, kind, changes(status), changes(kept)]).rstrip("\t"))
+    return "\n".join(lines) + "\n"
+
+
+def save(versions: Sequence[str], found: Iterable[Row]) -> None:
+    _FILE.write_text(render(versions, found), encoding="utf-8")
+    for cached in (_load, details, rows, works):
+        cached.cache_clear()
+
+
+def releases() -> list[str]:
+    return _load()[0]
+
+
+@functools.cache
+def details() -> dict[str, Row]:
+    stored = _load()[1]
+    found = {name: row for name, row in stored.items() if row.kind != "home"}
+    for name in found.keys() & mirrored():
+        found[name] = found[name]._replace(mirror=_through_mirror(name, stored))
+    return found
+
+
+def _through_mirror(name: str, stored: Mapping[str, Row]) -> str:
+    return stored[name].mirror or _foretold(name, stored)
+
+
+def _foretold(name: str, stored: Mapping[str, Row]) -> str:
+    """What the mirror gives if no adapter has a say. A path with no row counts as absent."""
+    entry = by_path().get(name)
+    paths = entry.paths if entry and not isinstance(entry, Gone) else (name,)
+    homes = [stored[path].status for path in paths if path in stored]
+    inner = (f"{name}.{child}" for child in children().get(name, ()))
+    held = [_through_mirror(path, stored) for path in inner if path in stored]
+    return _combine(tuple(homes), tuple(held), "s" if isinstance(entry, Supplied) else ".")
+
+
+@functools.cache
+def _combine(homes: tuple[str, ...], held: tuple[str, ...], otherwise: str) -> str:
+    def mark(release: int) -> str:
+        if any(status[release] != "." for status in homes):
+            return "+"
+        return "s" if any(status[release] != "." for status in held) else otherwise
+
+    return "".join(map(mark, range(len(homes[0]))))
+
+
+def is_measured(name: str) -> bool:
+    """Whether a census has seen every path that the mirror may take for a name."""
+    entry, stored = by_path().get(name), _load()[1]
+    paths = entry.paths if isinstance(entry, Moved) else (name,)
+    inner = (f"{name}.{child}" for child in children().get(name, ()))
+    return all(path in stored for path in paths) and all(map(is_measured, inner))
+
+
+@functools.cache
+def rows() -> dict[str, str]:
+    """Each name's status in JAX itself."""
+    return {name: row.status for name, row in details().items()}
+
+
+@functools.cache
+def works() -> dict[str, str]:
+    """Each name's status through the mirror. That of a keyword or method is JAX's own."""
+    plain = str.maketrans("ws", "++")
+    return {name: (row.mirror or row.status).translate(plain) for name, row in details().items()}
+
+
+def mirrored() -> list[str]:
+    """The names on which the mirror may differ from JAX: those in the table, and their modules."""
+    spellings = {path for entry in entries() for path in entry.spellings if "*" not in path}
+    modules = {path.rsplit(".", n)[0] for path in spellings for n in range(1, path.count("."))}
+    return sorted(spellings | modules)
+
+
+def is_in_scope(name: str) -> bool:
+    module = name.rpartition(".")[0]
+    return any(
+        f"{module}.".startswith(scope[:-1]) if scope.endswith("*") else module == scope
+        for scope in _SCOPE.split()
+    )
+
+
+def undecided() -> list[str]:
+    """The names that some release lacks, and of which the table says nothing."""
+    decided = set(mirrored())
+    return [
+        name
+        for name, row in details().items()
+        if row.kind in ("module", "name") and "." in row.status and is_in_scope(name)
+        if name not in decided and entry_for(name) is None
+    ]
+
+
+def ranges(status: str, marks: str = "+ws") -> str:
+    """Name the releases whose character is among the marks, as in "0.4.13 to 0.5.3, 0.7.0"."""
+    groups = itertools.groupby(zip(releases(), status), lambda pair: pair[1] in marks)
+    runs = [[release for release, _ in run] for chosen, run in groups if chosen]
+    return ", ".join(run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)

@@ -1,0 +1,1 @@
+"""What compat knows of CPython: bytecode, frames, modules and lazy imports."""

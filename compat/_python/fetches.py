@@ -1,0 +1,70 @@
+"""How the code in a frame is fetching a name."""
+
+from __future__ import annotations
+
+import dis
+import enum
+import functools
+from types import CodeType, FrameType
+
+from .bytecode import consumer, index_at, instructions
+
+_PICKLERS = {"pickle", "cloudpickle", "dill"}
+_STORES = {"BUILD_MAP", "BUILD_CONST_KEY_MAP", "MAP_ADD", "STORE_SUBSCR"}
+_KEYWORD_CALLS = {"CALL_KW", "CALL_FUNCTION_KW"}
+
+
+class How(enum.Enum):
+    ATTRIBUTE = "module.name"
+    IMPORT = "from module import name"
+    GETATTR = "getattr(module, name)"
+    PROBE = "hasattr, or getattr with a default"
+    INDIRECT = "through other code, such as pickle's"
+
+
+_SPELLED = {
+    dis.opmap[name]: How.IMPORT if name == "IMPORT_FROM" else How.ATTRIBUTE
+    for name in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+    if name in dis.opmap
+}
+
+
+def module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
+def is_pickler(frame: FrameType) -> bool:
+    return not _PICKLERS.isdisjoint(module_of(frame).split("."))
+
+
+def how(frame: FrameType) -> How:
+    code = frame.f_code.co_code
+    offset = frame.f_lasti
+    while code[offset] == dis.EXTENDED_ARG:  # Python 3.9 and 3.10 point at the prefix.
+        offset += 2
+    if code[offset] in _SPELLED:
+        return _SPELLED[code[offset]]
+    found = _how_called(frame.f_code, offset)
+    # Picklers save a function by name only if that name gives the very same object.
+    return How.INDIRECT if found is How.GETATTR and is_pickler(frame) else found
+
+
+def is_kept_as_data(frame: FrameType) -> bool:
+    """Whether the fetched value goes straight into a dict, or is a keyword's value."""
+    steps = instructions(frame.f_code)
+    end, _ = consumer(steps, index_at(steps, frame.f_lasti))
+    return steps[end].opname in _STORES | _KEYWORD_CALLS or steps[end - 1].opname == "KW_NAMES"
+
+
+@functools.lru_cache(maxsize=1024)
+def _how_called(code: CodeType, offset: int) -> How:
+    if "hasattr" not in code.co_names and "getattr" not in code.co_names:
+        return How.INDIRECT
+    steps = instructions(code)
+    call = index_at(steps, offset)
+    call -= steps[call - 1].opname == "PRECALL"  # Python 3.11 calls in two steps.
+    for index in range(call - 1, -1, -1):
+        name = steps[index].argval if steps[index].opname in ("LOAD_GLOBAL", "LOAD_NAME") else None
+        if name in ("hasattr", "getattr") and consumer(steps, index)[0] == call:
+            return How.GETATTR if (name, steps[call].arg) == ("getattr", 2) else How.PROBE
+    return How.INDIRECT

@@ -1,0 +1,143 @@
+"""Changing what a module or class gives to old code, and to no other.
+
+A module gets a new class, and its dict stays as it is. So its own functions, `dir` and `vars` see
+no change, and giving the old class back undoes it all.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from types import FrameType, ModuleType
+from typing import Any
+
+from .._mirror.lookup import ABSENT, REVIVED
+from .._python import fetches
+from .._python.fetches import How
+from .._python.pickling import reduce_module
+from . import usage
+from .forwarder import Forwarder
+from .insiders import is_insider
+
+
+class ModuleHook:
+    """``missing(name, frame)`` answers for a name that the module lacks, or returns ABSENT."""
+
+    def __init__(
+        self,
+        module: ModuleType,
+        missing: Callable[[str, FrameType], Any],
+        on_import: Callable[[], None] = lambda: None,
+    ) -> None:
+        base: Any = type(module)
+        hook = self
+
+        class Hooked(base):
+            def __getattr__(self, name: str) -> Any:
+                frame = sys._getframe(1)
+                if hook.is_active and wants_old_name(name, frame):
+                    found = missing(name, frame)
+                    if found is not ABSENT:
+                        return found
+                return base.__getattribute__(self, name)  # For the module's own error.
+
+            def __setattr__(self, name: str, value: Any) -> None:
+                is_module = hook.is_active and isinstance(value, ModuleType)
+                # Python binds each module that it imports to its parent. On 0.4.25 to 0.4.28, an
+                # empty module would take the place of the object jax.config.
+                path = f"{self.__name__}.{name}"
+                is_child = is_module and value.__name__ == path
+                if not (is_child and (REVIVED in vars(value) or path == "jax.config")):
+                    base.__setattr__(self, name, value)
+                if is_module:
+                    on_import()
+
+            __reduce__ = reduce_module
+
+        Hooked.__name__, Hooked.__qualname__ = base.__name__, base.__qualname__
+        self._module, self._base, self._class = module, base, Hooked
+        self._replaced: set[str] = set()
+        self.is_active = True
+        module.__class__ = Hooked
+
+    def replace(self, name: str, answer: Callable[[Any, FrameType], Any]) -> None:
+        """Let ``answer(own, frame)`` say what old code gets for a name.
+
+        If the module's dict lacks the name, ``own`` is ABSENT, and that answer leaves it to JAX.
+        """
+        if name not in self._replaced:
+            self._replaced.add(name)
+            setattr(
+                self._class, name, _Replaced(name, vars(self._module).get(name, ABSENT), answer)
+            )
+
+    def undo(self) -> None:
+        self.is_active = False
+        for name in self._replaced:
+            delattr(self._class, name)
+        if type(self._module) is self._class:  # Or another's class is on top, and needs ours.
+            self._module.__class__ = self._base
+
+
+def wants_old_name(name: str, frame: FrameType) -> bool:
+    # Code that asks whether a name is there has a branch for this release, and gets the truth.
+    is_special = name.startswith("__") and name != "__version__"
+    return not (is_special or is_insider(frame) or fetches.how(frame) is How.PROBE)
+
+
+class _Replaced:
+    def __init__(self, name: str, own: Any, answer: Callable[[Any, FrameType], Any]) -> None:
+        self._name, self._own, self._answer = name, own, answer
+
+    def __get__(self, module: ModuleType | None, owner: type | None = None) -> Any:
+        if module is None:
+            return self
+        found = vars(module).get(self._name, ABSENT)
+        frame = sys._getframe(1)
+        is_unpatched = found is self._own  # Someone else's patch stays as it is.
+        if is_unpatched and not is_insider(frame) and fetches.how(frame) is not How.INDIRECT:
+            found = self._answer(found, frame)
+        if found is ABSENT:
+            raise AttributeError(self._name)
+        return found
+
+    def __set__(self, module: ModuleType, value: Any) -> None:
+        # Undoing a patch writes back what we handed out.
+        is_ours = type(value) is Forwarder or isinstance(value, str)
+        vars(module)[self._name] = self._own if is_ours and value == self._own else value
+
+    def __delete__(self, module: ModuleType) -> None:
+        if vars(module).pop(self._name, ABSENT) is ABSENT:
+            raise AttributeError(self._name)
+
+
+class MethodHook:
+    """A method replaced on its class."""
+
+    def __init__(self, owner: type, name: str, replacement: Any) -> None:
+        self._owner, self._name, self._replacement = owner, name, replacement
+        self._own = vars(owner)[name]
+        setattr(owner, name, replacement)
+
+    def undo(self) -> None:
+        if vars(self._owner).get(self._name) is self._replacement:
+            setattr(self._owner, self._name, self._own)
+
+
+class MemberHook:
+    """An attribute that a class has lost, put back on the class."""
+
+    def __init__(self, owner: type, name: str, path: str, value: Any) -> None:
+        self._owner, self._name, self._path, self._value = owner, name, path, value
+        setattr(owner, name, self)
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        frame = sys._getframe(1)
+        if not wants_old_name(self._name, frame):
+            raise AttributeError(f"{owner.__name__!r} has no attribute {self._name!r}")
+        usage.record(self._path, frame)
+        return self._value.__get__(instance, owner)
+
+    def undo(self) -> None:
+        if vars(self._owner).get(self._name) is self:
+            delattr(self._owner, self._name)

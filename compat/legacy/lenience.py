@@ -1,0 +1,65 @@
+"""What JAX once let pass, and old code came to rely on."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from inspect import Parameter
+from typing import Any
+
+Function = Callable[..., Any]
+
+
+def _jit(own: Function) -> Function:
+    def jit(*args: Any, **options: Any) -> Any:
+        try:
+            return own(*args, **options)
+        except ValueError as error:
+            # `functools.wraps` hides a wrapper's further arguments. That was only a warning.
+            is_hidden = args and hasattr(args[0], "__wrapped__") and "only accepts" in str(error)
+            if not is_hidden:
+                raise
+        return own(_with_any_positions(args[0]), *args[1:], **options)
+
+    return jit
+
+
+def _with_any_positions(function: Function) -> Function:
+    signature = inspect.signature(function)
+    parameters = [*signature.parameters.values(), Parameter("_rest", Parameter.VAR_POSITIONAL)]
+    wrapper: Any = functools.update_wrapper(functools.partial(function), function, updated=())
+    wrapper.__signature__ = signature.replace(parameters=sorted(parameters, key=lambda p: p.kind))
+    return wrapper
+
+
+def _branching(own: Function) -> Function:
+    def branch(*args: Any, **kwargs: Any) -> Any:
+        # From 0.6.1, a wrapper such as brainpy's Array cannot choose the branch.
+        unwrap = getattr(args[0], "__jax_array__", None) if args else None
+        return own(unwrap(), *args[1:], **kwargs) if unwrap else own(*args, **kwargs)
+
+    return branch
+
+
+def _empty(own: Function) -> Function:
+    # It gave zeros until 0.11. Code that expects nothing of the cells cannot tell.
+    from .._mirror.resolve import resolve
+
+    return resolve("jax.numpy.zeros")
+
+
+def _empty_like(own: Function) -> Function:
+    from .._mirror.resolve import resolve
+
+    zeros_like = resolve("jax.numpy.zeros_like")
+    return lambda prototype, *args, **kwargs: zeros_like(prototype, *args, **kwargs)
+
+
+ADAPTERS = {
+    "jax.jit": _jit,
+    "jax.lax.cond": _branching,
+    "jax.lax.switch": _branching,
+    "jax.numpy.empty": _empty,
+    "jax.numpy.empty_like": _empty_like,
+}

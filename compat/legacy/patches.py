@@ -1,0 +1,224 @@
+"""The set of hooks that is in force, kept up with the modules that get imported."""
+
+from __future__ import annotations
+
+import functools
+import sys
+import threading
+from importlib.machinery import ModuleSpec
+from types import FrameType, ModuleType
+from typing import Any
+
+from .._mirror.classes import AdaptedClass
+from .._mirror.lookup import ABSENT, REVIVED, own
+from .._python import fetches
+from .._python.fetches import How
+from .._python.lazy_imports import HAS_LAZY_IMPORTS, are_all_lazy, is_guessing
+from . import usage, version
+from .holders import holders, needs_hook
+from .hooks import MemberHook, MethodHook, ModuleHook
+from .insiders import is_insider
+
+# Nothing of JAX's is imported under this lock, since a thread that is importing may wait for it.
+LOCK = threading.RLock()
+
+
+class Patches:
+    """It is also the finder and loader of the modules that JAX has lost."""
+
+    def __init__(self) -> None:
+        self._is_active = False
+        self._modules: dict[int, tuple[ModuleHook, list[str]]] = {}
+        self._members: list[MemberHook | MethodHook] = []
+        self._revived: dict[str, ModuleType] = {}
+
+    def apply(self) -> None:
+        if HAS_LAZY_IMPORTS and are_all_lazy():
+            raise RuntimeError(
+                "compat.legacy cannot work while all imports are lazy, since they would miss its "
+                "changes. Run Python without -X lazy_imports=all and PYTHON_LAZY_IMPORTS=all."
+            )
+        with LOCK:
+            if not self._is_active:
+                self._is_active = True
+                sys.meta_path.append(self)  # Last, so that whatever is really there wins.
+        self.catch_up()
+
+    def undo(self) -> None:
+        with LOCK:
+            self._is_active = False
+            if self in sys.meta_path:
+                sys.meta_path.remove(self)
+            for hook, _ in self._modules.values():
+                hook.undo()
+            for member in self._members:
+                member.undo()
+            for path, module in self._revived.items():
+                if sys.modules.get(path) is module:
+                    del sys.modules[path]
+            self._modules, self._members, self._revived = {}, [], {}
+
+    def catch_up(self) -> None:
+        """Hook each module that has been imported by now."""
+        with LOCK:
+            if not self._is_active:
+                return
+            numpy = _loaded("numpy")
+            if numpy and id(numpy) not in self._modules:
+                self._modules[id(numpy)] = ModuleHook(numpy, _missing_from_numpy), ["numpy"]
+            if not (jax := _loaded("jax")):
+                return
+            is_first_time = id(jax) not in self._modules
+            for path in holders():
+                if module := _loaded(path):
+                    self._hook(module, path)
+        if is_first_time:
+            self._hook_classes()
+
+    def _hook_classes(self) -> None:
+        """Old code may have these classes from a private module, or through an instance."""
+        from .methods import replacements
+
+        for path, holder in holders().items():
+            module = _loaded(path)
+            for name in holder.changed if module else ():
+                if isinstance(found := vars(module).get(name), type):
+                    self._hook_class(_answers().changed(f"{path}.{name}", found), f"{path}.{name}")
+        methods = list(replacements())
+        with LOCK:
+            self._members += [MethodHook(*each) for each in methods if self._is_active]
+
+    def _hook(self, module: ModuleType, path: str) -> None:
+        if id(module) not in self._modules:
+            if not needs_hook(path, vars(module)):
+                return
+            paths: list[str] = []
+            missing = functools.partial(self._missing, paths)
+            self._modules[id(module)] = ModuleHook(module, missing, self.catch_up), paths
+        hook, paths = self._modules[id(module)]
+        if path in paths:
+            return
+        paths.append(path)  # One module may be at several: jax.lib.xla_client was jaxlib's.
+        for name in holders()[path].changed:
+            hook.replace(name, functools.partial(_changed, f"{path}.{name}"))
+
+    def _hook_class(self, adapted: Any, path: str) -> None:
+        for name, member in adapted.members.items() if isinstance(adapted, AdaptedClass) else ():
+            with LOCK:
+                if self._is_active and not any(name in vars(each) for each in adapted.own.__mro__):
+                    hook = MemberHook(adapted.own, name, f"{path}.{name}", staticmethod(member))
+                    self._members.append(hook)
+
+    def _missing(self, paths: list[str], name: str, frame: FrameType) -> Any:
+        answers = _answers()
+        for path in (f"{parent}.{name}" for parent in paths):
+            found = answers.missing(path)
+            if isinstance(found, ModuleType) and found.__name__ == path:
+                return found  # JAX has it, but `import jax` no longer imports it.
+            if (found is ABSENT or isinstance(found, ModuleType)) and answers.is_lost_module(path):
+                found = self._revive(path)
+            if isinstance(found, AdaptedClass):
+                self._hook_class(found, path)
+                found = found.for_use_in(frame)
+            if found is not ABSENT:
+                usage.record(path, frame)
+                return found
+        for path in (f"{parent}.{name}" for parent in paths):
+            if path not in sys.modules and (advice := answers.advice(path)):
+                # An import would drop the text of an AttributeError.
+                raise (ImportError if fetches.how(frame) is How.IMPORT else AttributeError)(advice)
+        return ABSENT
+
+    def _revive(self, path: str) -> ModuleType:
+        with LOCK:
+            if path not in self._revived:
+                module = ModuleType(path, f"The names that {path} had, from compat.legacy.")
+                spec = ModuleSpec(path, self, is_package=True)  # type: ignore[arg-type]
+                vars(module).update({REVIVED: path, "__path__": [], "__spec__": spec})
+                missing = functools.partial(self._missing, [path])
+                self._modules[id(module)] = ModuleHook(module, missing), [path]
+                self._revived[path] = module
+            return self._revived[path]
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        # This runs under Python's global import lock, where an import could deadlock.
+        if not name.startswith(("jax.", "jaxlib.")) or (HAS_LAZY_IMPORTS and is_guessing()):
+            return None
+        frame = _importer()
+        # importlib.util.find_spec is how code asks whether a module is there.
+        if is_insider(frame) or fetches.module_of(frame) == "importlib.util":
+            return None
+        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        answers, name = _answers(), spec.name
+        if answers.is_lost_module(name):
+            usage.record(name, _importer())
+            return self._revive(name)
+        if answers.missing(name) is ABSENT and (advice := answers.advice(name)):
+            raise ModuleNotFoundError(advice)  # With no name, so that `from` does not swallow it.
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
+
+
+_IMPORTERS = {
+    "importlib",
+    "importlib._bootstrap",
+    "importlib._bootstrap_external",
+    "_frozen_importlib",
+    "_frozen_importlib_external",
+}
+
+
+def _importer() -> FrameType:
+    """Return the frame whose import has called our caller."""
+    frame = sys._getframe(2)
+    while frame.f_back and fetches.module_of(frame) in _IMPORTERS:
+        frame = frame.f_back
+    return frame
+
+
+@functools.cache
+def _answers() -> Any:
+    from . import answers
+
+    return answers
+
+
+def _loaded(path: str) -> ModuleType | None:
+    """Return the real module at a path, if its import is over. Import nothing."""
+    parent, _, name = path.rpartition(".")
+    holder = sys.modules.get(parent)
+    found = sys.modules.get(path) or (vars(holder).get(name) if holder else None)
+    if not isinstance(found, ModuleType) or REVIVED in vars(found):
+        return None
+    return None if getattr(vars(found).get("__spec__"), "_initializing", False) else found
+
+
+def _changed(path: str, present: Any, frame: FrameType) -> Any:
+    if present is ABSENT:  # It may be there as a deprecated alias, which needs adapting as well.
+        alias = own(path)
+        found = alias if alias is ABSENT else _changed(path, alias, frame)
+        return ABSENT if found is alias else found
+    if path in version.PATHS:
+        # YAML and HDF5 writers refuse a subclass of str.
+        return present if fetches.is_kept_as_data(frame) else version.VersionText(present, path)
+    found = _answers().changed(path, present) if callable(present) else present
+    if type(found) is not AdaptedClass:
+        return found
+    PATCHES._hook_class(found, path)
+    return found.for_use_in(frame)
+
+
+def _missing_from_numpy(name: str, frame: FrameType) -> Any:
+    from . import numpy_names
+
+    found = numpy_names.find(name, ABSENT)
+    if found is not ABSENT:
+        usage.record(f"numpy.{name}", frame)
+    return found
+
+
+PATCHES = Patches()

@@ -1,0 +1,117 @@
+"""`legacy.run` beside plain ``python SCRIPT``."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from compat import legacy
+from tests.helpers import finish, start_python
+
+pytestmark = pytest.mark.any_jax
+
+SCRIPTS = {
+    "what it sees": """
+import sys, __main__
+print(sys.argv, sys.path, __name__, __file__, __spec__, sorted(globals()))
+print(vars(__main__) is globals())
+print([name for name in ("jax", "numpy", "compat") if name in sys.modules])
+""",
+    "a traceback": "def fail():\n    raise KeyError(1)\nfail()",
+    "a syntax error": "def (",
+    "a message as the status": "raise SystemExit('no data')",
+    "threads and exit handlers": """
+import atexit, threading
+atexit.register(print, "last")
+threading.Timer(0.05, print, ["late"]).start()
+""",
+    "a compat of its own": "import compat; print(compat.OWN)",
+    "no file": None,
+}
+
+
+@pytest.mark.parametrize("case", SCRIPTS)
+def test_a_script_runs_as_under_python(case, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "compat.py").write_text("OWN = 1")
+    if SCRIPTS[case]:
+        (tmp_path / "-é b.py").write_text(SCRIPTS[case])
+    arguments = ["--help", "a b", ""]
+    status = subprocess.call([sys.executable, "--", "-é b.py", *arguments])
+    expected = capfd.readouterr()
+    assert any(expected)
+    assert (legacy.run("-é b.py", arguments), capfd.readouterr()) == (status, expected)
+
+
+def test_the_users_sitecustomize_still_runs(tmp_path, monkeypatch, capfd):
+    (tmp_path / "sitecustomize.py").write_text("print('theirs')")
+    (tmp_path / "__main__.py").write_text("import numpy; print(numpy.float_.__name__)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert legacy.run(tmp_path) == 0
+    assert capfd.readouterr() == ("theirs\nfloat64\n", "")
+
+
+def test_spawned_workers_get_the_old_names_and_only_the_script_reports(tmp_path, capfd):
+    (tmp_path / "main.py").write_text("""
+import multiprocessing
+def work():
+    import numpy
+    print(numpy.Inf)
+if __name__ == "__main__":
+    multiprocessing.get_context("spawn").Process(target=work).start()
+""")
+    assert legacy.run(tmp_path / "main.py", report=True) == 0
+    assert capfd.readouterr() == ("inf\n", "No old names were used.\n")
+
+
+def test_a_script_may_use_compat_too(tmp_path):
+    (tmp_path / "main.py").write_text("""
+import compat.legacy, jax.util
+from compat.jax.util import safe_map
+with compat.legacy.install():
+    print(jax.tree_map(abs, [-1]), jax.__version__ > "0.4.9")
+    print(jax.jit(abs, abstracted_axes=None)(-2))
+print(jax.util.safe_map is safe_map, jax.tree_map(abs, [-3]))
+""")
+    done = finish(start(tmp_path / "main.py"))
+    assert (done.stdout, done.stderr) == ("[1] True\n2\nTrue [3]\n", "")
+
+
+def test_threads_may_import_old_modules_at_once(tmp_path):
+    (tmp_path / "main.py").write_text("""
+import concurrent.futures, faulthandler, sys, jax
+faulthandler.dump_traceback_later(100, exit=True)
+sys.setswitchinterval(1e-5)
+imports = [
+    "from jax.util import safe_map",
+    "from jax.experimental.host_callback import id_tap",
+    "from jax.experimental.pallas import BlockSpec, load",
+    "from jax.lib.xla_client import ops",
+    "from jaxlib.hlo_helpers import custom_call",
+    "import jax.linear_util",
+] * 2
+with concurrent.futures.ThreadPoolExecutor(len(imports)) as pool:
+    list(pool.map(lambda line: exec(line, {}), imports))
+""")
+    assert legacy.run(tmp_path / "main.py") == 0
+
+
+def start(script, *flags):
+    launch = "import sys; from compat import legacy; sys.exit(legacy.run(sys.argv[1]))"
+    return start_python(*flags, "-c", launch, script)
+
+
+def test_pythons_flags_and_a_signal_reach_the_script(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "import numpy, time; print(__debug__, numpy.Inf); time.sleep(60)"
+    )
+    process = start(tmp_path / "main.py", "-O", "-E", "-u")
+    assert process.stdout.readline() == "False inf\n"
+    process.terminate()
+    assert finish(process).returncode == 128 + signal.SIGTERM
+
+
+def test_one_string_is_not_taken_for_its_letters():
+    with pytest.raises(TypeError, match="list of strings"):
+        legacy.run("script.py", "--fast")
