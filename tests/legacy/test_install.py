@@ -333,7 +333,7 @@ def test_errors_and_source_lines_stay_jaxs_own(installed):
     with pytest.raises(TypeError, match="callable"):
         jax.eval_shape(3)
     [step] = jax.make_jaxpr(lambda x: jnp.clip(x, a_min=0))(1.0).eqns
-    assert "test_legacy.py" in jax._src.source_info_util.summarize(step.source_info)
+    assert "test_install.py" in jax._src.source_info_util.summarize(step.source_info)
 
 
 def test_someone_elses_patch_is_respected_and_undone(monkeypatch):

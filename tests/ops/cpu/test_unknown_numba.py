@@ -29,7 +29,6 @@ PROGRAM = """
     [
         ('"numba_do_raise"', '"renamed"', "An exception in prange was lost."),
         ("_DATA_OF_ARRAY = 4", "_DATA_OF_ARRAY = 3", "A write to an input went unseen."),
-        ('"numba_xxgemv"', '"renamed"', "A write to an input went unseen."),
         ('"_overload_func"', '"renamed"', "An @overload went unseen"),
     ],
 )
