@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .entry import Entry
+from .entry import Entry, Slice
 
 BOARD = (
     # Neural networks
@@ -19,6 +19,10 @@ BOARD = (
         workload="flax_linen",
         pins="optax==0.1.5 chex==0.1.7",
         others="dm-tree msgpack pyyaml rich toolz typing-extensions",
+        tests=Slice(
+            "tests/core/core_lift_test.py tests/core/core_scope_test.py tests/struct_test.py",
+            sdist=True,
+        ),
     ),
     Entry(
         "flax",
@@ -28,6 +32,22 @@ BOARD = (
         workload="flax_linen",
         pins="optax==0.2.2 chex==0.1.86",
         others="msgpack pyyaml rich toolz typing-extensions",
+        tests=Slice(
+            "tests/core/core_lift_test.py tests/core/core_meta_test.py "
+            "tests/linen/linen_meta_test.py",
+            sdist=True,
+        ),
+        ci=True,
+    ),
+    Entry(
+        "flax",
+        "0.9.0",
+        published="2024-08",
+        own_jax="0.4.31",
+        workload="flax_nnx",
+        pins="optax==0.2.3 chex==0.1.86",
+        others="etils msgpack pyyaml rich toolz typing-extensions",
+        tests=Slice("flax/nnx/tests/rngs_test.py flax/nnx/tests/module_test.py"),
     ),
     Entry(
         "flax",
@@ -37,6 +57,11 @@ BOARD = (
         workload="flax_nnx",
         pins="optax==0.2.4 chex==0.1.89 treescope==0.1.9",
         others="etils msgpack pyyaml rich toolz typing-extensions",
+        tests=Slice(
+            "tests/nnx/rngs_test.py tests/nnx/spmd_test.py tests/nnx/transforms_test.py::TestJIT "
+            "tests/nnx/transforms_test.py::TestGrad",
+            sdist=True,
+        ),
     ),
     Entry(
         "dm-haiku",
@@ -46,6 +71,11 @@ BOARD = (
         workload="haiku",
         pins="jmp==0.0.4",
         others="dm-tree tabulate typing-extensions",
+        tests=Slice(
+            "haiku/_src/dot_test.py haiku/_src/jaxpr_info_test.py haiku/_src/lift_test.py "
+            "haiku/_src/transform_test.py"
+        ),
+        ci=True,
     ),
     Entry(
         "dm-haiku",
@@ -55,6 +85,10 @@ BOARD = (
         workload="haiku",
         pins="jmp==0.0.4 flax==0.8.1",
         others="dm-tree msgpack pyyaml rich tabulate toolz typing-extensions",
+        tests=Slice(
+            "haiku/_src/jaxpr_info_test.py haiku/_src/random_test.py haiku/_src/stateful_test.py",
+            keyword="not (vmap or scan or fori or map_)",
+        ),
     ),
     Entry(
         "equinox",
@@ -80,7 +114,7 @@ BOARD = (
         published="2023-04",
         own_jax="0.4.13",
         workload="objax",
-        others="parameterized pillow tensorboard",
+        others="parameterized pillow six tensorboard",
     ),
     Entry(
         "jraph",
@@ -88,6 +122,7 @@ BOARD = (
         published="2022-08",
         own_jax="0.4.13",
         workload="jraph",
+        tests=Slice("jraph/_src/models_test.py"),
     ),
     Entry(
         "e3nn-jax",
@@ -96,6 +131,7 @@ BOARD = (
         own_jax="0.4.23",
         workload="e3nn",
         others="attrs sympy",
+        tests=Slice("tests/_src/basic_test.py tests/_src/scatter_test.py"),
     ),
     # Optimisers
     Entry(
@@ -104,8 +140,13 @@ BOARD = (
         published="2022-11",
         own_jax="0.4.13",
         workload="optax",
-        pins="chex==0.1.5",
+        pins="chex==0.1.7",
         others="dm-tree toolz typing-extensions",
+        tests=Slice(
+            "optax/_src/clipping_test.py optax/_src/combine_test.py "
+            "optax/_src/second_order_test.py optax/_src/update_test.py"
+        ),
+        ci=True,
     ),
     Entry(
         "jaxopt",
@@ -150,6 +191,11 @@ BOARD = (
         own_jax="0.4.18",
         workload="numpyro",
         others="multipledispatch tqdm",
+        tests=Slice(
+            "test/test_handlers.py",
+            keyword="test_substitute or test_seed or test_scale or test_block or test_lift",
+            sdist=True,
+        ),
     ),
     Entry(
         "numpyro",
@@ -158,6 +204,11 @@ BOARD = (
         own_jax="0.5.3",
         workload="numpyro",
         others="multipledispatch tqdm",
+        tests=Slice(
+            "test/test_handlers.py",
+            keyword="test_substitute or test_seed or test_scale or test_block or test_lift",
+            sdist=True,
+        ),
     ),
     Entry(
         "blackjax",
@@ -167,6 +218,10 @@ BOARD = (
         workload="blackjax",
         pins="chex==0.1.85 jaxopt==0.8.3 optax==0.1.8 fastprogress==1.0.3",
         others="toolz typing-extensions",
+        tests=Slice(
+            "tests/mcmc/test_metrics.py tests/mcmc/test_uturn.py tests/smc/test_solver.py",
+            sdist=True,
+        ),
     ),
     Entry(
         "distrax",
@@ -176,6 +231,9 @@ BOARD = (
         workload="distrax",
         pins="chex==0.1.85 tensorflow-probability==0.23.0",
         others="cloudpickle decorator dm-tree gast setuptools six toolz typing-extensions",
+        tests=Slice(
+            "distrax/_src/utils/transformations_test.py distrax/_src/utils/jittable_test.py"
+        ),
     ),
     # Simulation
     Entry(
@@ -196,6 +254,10 @@ BOARD = (
         own_jax="0.4.13",
         workload="jax_cfd",
         pins="tree-math==0.1.0",
+        tests=Slice(
+            "jax_cfd/base/fast_diagonalization_test.py jax_cfd/base/funcutils_test.py "
+            "jax_cfd/base/resize_test.py"
+        ),
     ),
     Entry(
         "brainpy",
@@ -204,6 +266,7 @@ BOARD = (
         own_jax="0.4.13",
         workload="brainpy",
         others="msgpack tqdm",
+        tests=Slice("brainpy/_src/test_check.py"),
     ),
     Entry(
         "brainpy",
@@ -220,6 +283,8 @@ BOARD = (
         own_jax="0.4.23",
         workload="brainpy",
         others="msgpack tqdm",
+        own_jax_only="taichi==1.7.0",
+        ci=True,
     ),
     Entry(
         "brainpy",
@@ -237,6 +302,7 @@ BOARD = (
         workload="brainstate",
         pins="brainunit==0.0.3",
         others="tqdm typing-extensions",
+        tests=Slice("brainstate/compile"),
     ),
     # Checkpoints and utilities
     Entry(
@@ -247,6 +313,9 @@ BOARD = (
         workload="orbax",
         others="etils[epath,epy] msgpack nest-asyncio protobuf pyyaml tensorstore "
         "typing-extensions",
+        tests=Slice(
+            "orbax/checkpoint/msgpack_utils_test.py orbax/checkpoint/transform_utils_test.py"
+        ),
     ),
     Entry(
         "chex",
@@ -255,6 +324,10 @@ BOARD = (
         own_jax="0.4.20",
         workload="chex",
         others="cloudpickle dm-tree toolz typing-extensions",
+        tests=Slice(
+            "chex/_src/fake_test.py chex/_src/restrict_backends_test.py "
+            "chex/_src/asserts_test.py::TreeAssertionsTest"
+        ),
     ),
     # Interpreters of jaxprs
     Entry(
@@ -266,6 +339,7 @@ BOARD = (
         pins="chex==0.1.86 distrax==0.1.5 optax==0.2.2 tensorflow-probability==0.24.0",
         others="cloudpickle decorator dm-tree gast immutabledict setuptools six toolz "
         "typing-extensions",
+        tests=Slice("tests/test_patches_second_moment.py", keyword="num_locations", sdist=True),
     ),
     Entry(
         "oryx",
@@ -275,6 +349,10 @@ BOARD = (
         workload="oryx",
         pins="tensorflow-probability==0.23.0",
         others="cloudpickle decorator dm-tree gast setuptools six toolz typing-extensions",
+        tests=Slice(
+            "oryx/core/interpreters/inverse/inverse_test.py "
+            "oryx/core/interpreters/log_prob_test.py oryx/core/interpreters/propagate_test.py"
+        ),
     ),
     Entry(
         "quax",

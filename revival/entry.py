@@ -24,6 +24,7 @@ class Entry(NamedTuple):
     workload: str  # A script in workloads/, less its prefix "use_".
     pins: str = ""  # Packages of its time, installed without their dependencies.
     others: str = ""  # Packages that know nothing of JAX, installed with their dependencies.
+    own_jax_only: str = ""  # Further such packages, which today's Python cannot install.
     tests: Slice | None = None
     ci: bool = False
     cause: str = ""  # Why it fails, for the manual.
