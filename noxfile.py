@@ -132,6 +132,12 @@ def libraries(session: nox.Session) -> None:
 
 
 @nox.session
+def revival(session: nox.Session) -> None:
+    """Run old libraries on the newest JAX, those named or all, and write the scoreboard."""
+    session.run(tools_python(session), "-m", "revival", *session.posargs, env=FROM_SOURCE)
+
+
+@nox.session
 def matrix(session: nox.Session) -> None:
     """Run the suite on every release, or on those named, and write the support table."""
     parser = argparse.ArgumentParser(prog="nox -s matrix --")
@@ -162,8 +168,12 @@ def matrix(session: nox.Session) -> None:
 
 @nox.session
 def census(session: nox.Session) -> None:
-    """Record JAX's names on every release, and list those that need a decision."""
-    session.run(tools_python(session), "-m", "matrix.census", env=FROM_SOURCE)
+    """Record JAX's names and behaviour on every release, or the one of those that is named."""
+    modules = {"behaviour": "matrix.behaviour_census", "names": "matrix.census"}
+    if unknown := set(session.posargs) - set(modules):
+        session.error(f"No such census: {', '.join(unknown)}. Choose from {', '.join(modules)}.")
+    for name in session.posargs or modules:
+        session.run(tools_python(session), "-m", modules[name], env=FROM_SOURCE)
 
 
 @nox.session

@@ -6,9 +6,7 @@ import hashlib
 import json
 import os
 import re
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -16,10 +14,14 @@ from typing import Any
 
 from packaging.version import Version
 
+from compat._mirror.resolve import implementation_path
 from compat._names import census
+from compat._names.entries import Adapted, is_private
+from compat._names.table import by_path, children, entries
 
 from .environments import prepare
 from .generated import write_from_table
+from .probing import Question, ask, kept_answers, run_probe
 from .releases import ROOT, load_releases
 
 Probe = dict[str, Any]
@@ -36,21 +38,8 @@ _REFUSED_FROM = {
 }
 
 
-def run_probe(python: Path, module: str) -> Probe:
-    environment = {**os.environ, "JAX_PLATFORMS": "cpu"}
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "probe.json"
-        command = [str(python), "-m", f"matrix.{module}", str(file)]
-        done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
-        if done.returncode:
-            sys.exit(f"{module} failed under {python}:\n{done.stderr}")
-        return json.loads(file.read_text())
-
-
 def probe_names(python: Path) -> Probe:
-    """A release never changes, so its environment keeps the answer until the probe does."""
-    digest = hashlib.sha256((ROOT / "matrix/census_probe.py").read_bytes()).hexdigest()[:16]
-    kept = python.parents[1] / f"census-{digest}.json"
+    kept = kept_answers(python, "census_probe")
     if not kept.exists():
         kept.write_text(json.dumps(run_probe(python, "census_probe")))
     return json.loads(kept.read_text())
@@ -95,6 +84,21 @@ def drop_refused_keywords(rows: dict[str, census.Row], versions: list[str]) -> N
             rows[row.name] = row._replace(status=status)
 
 
+def mirror_questions() -> list[Question]:
+    """Each path with a digest of what its answer rests on, or with none for a private home."""
+
+    def grounds(path: str) -> str:
+        entry = by_path().get(path)
+        facts = [repr(entry), *(grounds(f"{path}.{name}") for name in children().get(path, ()))]
+        if isinstance(entry, Adapted):
+            module = implementation_path(entry).rpartition(".")[0]
+            facts += [entry.by, (ROOT / f"{module.replace('.', '/')}.py").read_text("utf-8")]
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+
+    homes = [path for entry in entries() for path in entry.paths if is_private(path)]
+    return [(path, "") for path in homes] + [(path, grounds(path)) for path in census.mirrored()]
+
+
 def note_newest(version: str) -> None:
     file = ROOT / "compat/_dispatch/release.py"
     line = f"NEWEST = {Version(version).release}"
@@ -108,9 +112,10 @@ def main() -> None:
         pythons = list(pool.map(prepare, releases))
         rows = {row.name: row for row in merge(list(pool.map(probe_names, pythons)))}
         drop_refused_keywords(rows, versions)
-        outcomes = list(pool.map(lambda python: run_probe(python, "mirror_probe"), pythons))
-    for path in outcomes[0]:
-        status, mirror = map("".join, zip(*(found[path] for found in outcomes)))
+        questions = mirror_questions()
+        outcomes = list(pool.map(lambda python: ask(python, "mirror_probe", questions), pythons))
+    for path, grounds in questions:
+        status, mirror = map("".join, zip(*(found[path, grounds] for found in outcomes)))
         # The table also has names from modules that the first probe does not walk.
         unwalked = census.Row(path, "name" if mirror else "home", status)
         rows[path] = rows.get(path, unwalked)._replace(mirror=mirror)

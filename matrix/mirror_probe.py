@@ -8,12 +8,12 @@ from pathlib import Path
 
 from compat._mirror.lookup import ABSENT, own
 from compat._mirror.outcomes import outcome
-from compat._names import census
-from compat._names.entries import is_private
-from compat._names.table import entries
+
+
+def marks(path: str, is_mirrored: str) -> list[str]:
+    return ["." if own(path) is ABSENT else "+", outcome(path) if is_mirrored else ""]
+
 
 if __name__ == "__main__":
-    homes = [path for entry in entries() for path in entry.paths if is_private(path)]
-    outcomes = {**dict.fromkeys(homes, ""), **{path: outcome(path) for path in census.mirrored()}}
-    marks = {path: ["." if own(path) is ABSENT else "+", mark] for path, mark in outcomes.items()}
-    Path(sys.argv[1]).write_text(json.dumps(marks))
+    file = Path(sys.argv[1])
+    file.write_text(json.dumps([marks(*each) for each in json.loads(file.read_text())]))

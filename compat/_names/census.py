@@ -3,9 +3,9 @@
 A status has one character per release: ``+`` present, ``w`` warns, ``.`` gone. For a keyword,
 ``?`` means that the function is absent or takes any keyword.
 
-The file spells a status by its changes, as in ``. 0.7.2:+ 0.8.0:w``, so a new release alters only
-the rows that it changed. It has what the mirror gives only where the table cannot foretell that, so
-a `Moved` or `Gone` entry takes effect with no new census.
+A row is a "module", a "name", a "method" of a class, a "keyword" as in ``jax.jit(inline=)``, or a
+"home": a private path of an entry. The file has what the mirror gives only where the table cannot
+foretell that, so a `Moved` or `Gone` entry takes effect with no new census.
 """
 
 from __future__ import annotations
@@ -14,8 +14,9 @@ import functools
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from . import census_file
+from .census_file import Row as Row
 from .entries import Gone, Moved, Supplied
 from .table import by_path, children, entries, entry_for
 
@@ -31,43 +32,18 @@ _SCOPE = """
 """
 
 
-class Row(NamedTuple):
-    name: str
-    # "module", "name", "method" (of a class), "keyword", as in "jax.jit(inline=)", or "home":
-    # a private path of an entry.
-    kind: str
-    status: str
-    mirror: str = ""  # For a name in the table: "+" JAX's own object, "s" ours, "." the advice.
-
-
 @functools.cache
 def _load() -> tuple[list[str], dict[str, Row]]:
-    header, *lines = _FILE.read_text(encoding="utf-8").splitlines()
-    versions = header.split("\t")[2].split()
-
-    @functools.cache
-    def spread(changes: str) -> str:
-        first, *later = changes.split(" ")
-        status = first * len(versions)
-        for version, mark in (change.split(":") for change in later):
-            status = status[: versions.index(version)].ljust(len(versions), mark)
-        return status
-
-    cells = (line.split("\t") for line in lines)
-    return versions, {name: Row(name, kind, *map(spread, marks)) for name, kind, *marks in cells}
+    return census_file.read(_FILE)
 
 
 def render(versions: Sequence[str], found: Iterable[Row]) -> str:
-    def changes(status: str) -> str:
-        steps = zip(versions[1:], status, status[1:])
-        return " ".join([status[:1], *(f"{at}:{new}" for at, old, new in steps if new != old)])
-
     measured = {row.name: row for row in found}
-    lines = ["\t".join(Row("name", "kind", " ".join(versions), "mirror"))]
-    for name, kind, status, mirror in sorted(measured.values()):
-        kept = "" if mirror == _foretold(name, measured) else mirror
-        lines.append("\t".join([name, kind, changes(status), changes(kept)]).rstrip("\t"))
-    return "\n".join(lines) + "\n"
+    kept = [
+        row._replace(mirror="") if row.mirror == _foretold(name, measured) else row
+        for name, row in measured.items()
+    ]
+    return census_file.render(versions, kept)
 
 
 def save(versions: Sequence[str], found: Iterable[Row]) -> None:

@@ -133,5 +133,23 @@ class Gone(Entry):
         super().__init__(*paths, names=names, advice=advice)
 
 
+class Revived(Gone):
+    """Gone for the mirror, since new code should not use it. `legacy` has a stand-in for old code.
+
+    ``revived_by`` is as ``by`` is for `Supplied`, within `legacy.revived`.
+    """
+
+    def __init__(self, *paths: str, revived_by: str, advice: str, names: str = "") -> None:
+        super().__init__(*paths, names=names, advice=advice)
+        self.revived_by = revived_by
+
+
+class Inert(Gone):
+    """A class of which nothing can be an instance any more.
+
+    `legacy` has an empty one, for annotations, type tests and subclasses that are never used.
+    """
+
+
 def is_private(path: str) -> bool:
     return any(part.startswith("_") and not part.endswith("__") for part in path.split("."))

@@ -11,7 +11,8 @@ from .bytecode import consumer, index_at, instructions
 
 _PICKLERS = {"pickle", "cloudpickle", "dill"}
 _STORES = {"BUILD_MAP", "BUILD_CONST_KEY_MAP", "MAP_ADD", "STORE_SUBSCR"}
-_KEYWORD_CALLS = {"CALL_KW", "CALL_FUNCTION_KW"}
+_UNPACKINGS = {"CALL_FUNCTION_EX", "DICT_MERGE"}
+_GLOBALS = {"LOAD_GLOBAL", "LOAD_NAME"}
 
 
 class How(enum.Enum):
@@ -49,11 +50,15 @@ def how(frame: FrameType) -> How:
     return How.INDIRECT if found is How.GETATTR and is_pickler(frame) else found
 
 
-def is_kept_as_data(frame: FrameType) -> bool:
-    """Whether the fetched value goes straight into a dict, or is a keyword's value."""
+def is_put_in_dict(frame: FrameType) -> bool:
+    """Whether the fetched value goes straight into a dict that is not a call's keywords."""
     steps = instructions(frame.f_code)
     end, _ = consumer(steps, index_at(steps, frame.f_lasti))
-    return steps[end].opname in _STORES | _KEYWORD_CALLS or steps[end - 1].opname == "KW_NAMES"
+    if steps[end].opname in _STORES:
+        is_new = steps[end].opname.startswith("BUILD_")
+        return not (is_new and steps[consumer(steps, end)[0]].opname in _UNPACKINGS)
+    callees = (i for i in range(end) if steps[i].argval == "dict" and steps[i].opname in _GLOBALS)
+    return any(consumer(steps, index)[0] == end for index in callees)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -64,7 +69,7 @@ def _how_called(code: CodeType, offset: int) -> How:
     call = index_at(steps, offset)
     call -= steps[call - 1].opname == "PRECALL"  # Python 3.11 calls in two steps.
     for index in range(call - 1, -1, -1):
-        name = steps[index].argval if steps[index].opname in ("LOAD_GLOBAL", "LOAD_NAME") else None
+        name = steps[index].argval if steps[index].opname in _GLOBALS else None
         if name in ("hasattr", "getattr") and consumer(steps, index)[0] == call:
             return How.GETATTR if (name, steps[call].arg) == ("getattr", 2) else How.PROBE
     return How.INDIRECT

@@ -42,10 +42,19 @@ def _parser() -> argparse.ArgumentParser:
             "paths", metavar="PATH", nargs="+", type=Path, help="a module, a notebook or a folder"
         )
 
-    run = command("run", "Run a script with JAX's old names put back.")
-    run.usage = "%(prog)s [-h] [--report] SCRIPT [ARGUMENT ...]"
-    run.add_argument("--report", action="store_true", help="list the old names that were used")
-    run.add_argument("words", metavar="SCRIPT", nargs=argparse.REMAINDER, help="and its arguments")
+    run = command("run", "Run old code, unedited, on the installed JAX.")
+    run.usage = "%(prog)s [-h] [--report] [--like RELEASE] [-m] SCRIPT [ARGUMENT ...]"
+    run.add_argument(
+        "--report", action="store_true", help="list the old names used, and the changed results"
+    )
+    run.add_argument("--like", metavar="RELEASE", help="give the results of that JAX, as 0.4.23")
+    run.add_argument("-m", dest="module", action="store_true", help="run a module, as python -m")
+    run.add_argument(
+        "words",
+        metavar="SCRIPT",
+        nargs=argparse.REMAINDER,
+        help="a script, a notebook or a command, and its arguments",
+    )
 
     doctor = command("doctor", "Show the versions and dispatch choices, and try a real op.")
     for reporter in (check, migrate, doctor):

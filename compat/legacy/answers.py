@@ -5,21 +5,26 @@ from __future__ import annotations
 import functools
 import inspect
 import os
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from .._dispatch.choices import first_found, is_missing
-from .._dispatch.release import JAX_RELEASE
+from .._dispatch.release import DESCRIPTION, JAX_RELEASE
 from .._mirror.classes import AdaptedClass
 from .._mirror.lookup import ABSENT
-from .._mirror.resolve import explain, find, holds_names
+from .._mirror.resolve import find, holds_names
 from .._names import census
-from .._names.entries import Adapted, Gone
+from .._names.entries import Adapted, Gone, Inert, Revived
 from .._names.table import by_path, entry_for
 from .._names.version_text import numbers
+from .._python.fetches import module_of
+from . import supplied
+from .code_behind import code_behind
 from .forwarder import Forwarder
 from .holders import ADAPTERS, holders
 from .insiders import FOLDER
+from .like.changes import watching
+from .revived.inert import inert_class
 from .successors import SUCCESSORS
 
 # Or JAX would name our wrappers, and not their callers, as the source of each operation.
@@ -34,15 +39,27 @@ def missing(path: str) -> Any:
     """Return what stands for a name that its module lacks, or ABSENT."""
     if not _is_old(path):
         return ABSENT
-    found = find(path) if _is_known(path) else ABSENT
+    found = _find(path) if _is_known(path) else ABSENT
     parent, _, name = path.rpartition(".")
     for later in SUCCESSORS.get(parent, ()):
         if found is ABSENT and _is_old(f"{later}.{name}"):
-            found = find(f"{later}.{name}")
+            found = _find(f"{later}.{name}")
+    return found
+
+
+def _find(path: str) -> Any:
+    found, entry = find(path), by_path().get(path)
+    if found is ABSENT and isinstance(entry, Inert):
+        return inert_class(entry.paths[0])
+    if found is ABSENT and isinstance(entry, Revived):
+        module, _, name = entry.revived_by.partition(":")
+        return code_behind(f"revived.{module}:{name or path.rpartition('.')[2]}")
     return found
 
 
 def is_lost_module(path: str) -> bool:
+    if path in supplied.modules():
+        return True
     if not (_is_known(path) and _is_old(path)):
         return False
     found = find(path)
@@ -50,32 +67,41 @@ def is_lost_module(path: str) -> bool:
         return isinstance(found, ModuleType) or _kind(path) == "module" or path in holders()
     inner = (each for each in by_path() if each.startswith(f"{path}."))
     return (
-        path in SUCCESSORS or holds_names(path) or any(find(each) is not ABSENT for each in inner)
+        path in SUCCESSORS or holds_names(path) or any(_find(each) is not ABSENT for each in inner)
     )
 
 
-def advice(path: str) -> str | None:
-    """Say why an old name cannot come back, if the table knows."""
+def advice(path: str, asker: FrameType) -> str | None:
+    """If the table knows an old name that cannot come back, say what the code's user can do."""
     entry = entry_for(path)
-    is_meant = entry is not None and (path in entry.paths or path in census.rows())
-    return explain(path) if is_meant and _is_old(path) else None
+    if entry is None or not (path in entry.paths or path in census.rows()) or not _is_old(path):
+        return None
+    package = module_of(asker).partition(".")[0]
+    ways = [] if package == "__main__" else [f"use a later release of {package}"]
+    if known := census.ranges(census.rows().get(path, "")):
+        ways.append(f"install a JAX that has it ({known})")
+    ways.append(f"give your own stand-in with compat.legacy.install().supply({path!r}, ...)")
+    return (
+        f"{path} is not available on {DESCRIPTION}, and compat cannot bring it back. "
+        f"You can {', or '.join(ways)}. If you can edit the code: {entry.advice}"
+    )
 
 
 @functools.cache
 def changed(path: str, own: Any) -> Any:
     """Return what stands for a function or class that is there, but takes other calls now."""
     entry = by_path().get(path)
-    if isinstance(entry, Adapted) and entry.stays_under_install(own):
-        return own
-    adapted = find(path)
+    is_kept = isinstance(entry, Adapted) and entry.stays_under_install(own)
+    adapted = find(path) if isinstance(entry, Adapted) and not is_kept else own
     if isinstance(adapted, AdaptedClass):
         return adapted
+    # Another class in place of JAX's would fail `isinstance` and `is`.
+    if not callable(adapted) or inspect.isclass(own):
+        return own
     if path in ADAPTERS:
         adapted = ADAPTERS[path](adapted)
-    # Another class in place of JAX's would fail `isinstance` and `is`.
-    if adapted is own or not callable(adapted) or inspect.isclass(own):
-        return own
-    return Forwarder(path, own, adapted)
+    adapted = watching(path, adapted)
+    return own if adapted is own else Forwarder(path, own, adapted)
 
 
 def _is_known(path: str) -> bool:

@@ -6,6 +6,7 @@ no change, and giving the old class back undoes it all.
 
 from __future__ import annotations
 
+import inspect
 import sys
 from collections.abc import Callable
 from types import FrameType, ModuleType
@@ -111,33 +112,55 @@ class _Replaced:
             raise AttributeError(self._name)
 
 
-class MethodHook:
-    """A method replaced on its class."""
+class Swap:
+    """An attribute of a class or an object, replaced or added for all code, JAX's own included."""
 
-    def __init__(self, owner: type, name: str, replacement: Any) -> None:
+    def __init__(self, owner: Any, name: str, replacement: Any) -> None:
         self._owner, self._name, self._replacement = owner, name, replacement
-        self._own = vars(owner)[name]
-        setattr(owner, name, replacement)
+        self._own = vars(owner).get(name, ABSENT)
+        self._write(replacement)
 
     def undo(self) -> None:
-        if vars(self._owner).get(self._name) is self._replacement:
-            setattr(self._owner, self._name, self._own)
+        if vars(self._owner).get(self._name, ABSENT) is self._replacement:
+            self._write(self._own)
+
+    def _write(self, value: Any) -> None:
+        if isinstance(self._owner, type) and value is ABSENT:
+            delattr(self._owner, self._name)
+        elif isinstance(self._owner, type):
+            setattr(self._owner, self._name, value)
+        elif value is ABSENT:
+            del vars(self._owner)[self._name]
+        else:  # Not through setattr, which a module's hook would take for someone else's patch.
+            vars(self._owner)[self._name] = value
+
+
+class Setting:
+    """An option of `jax.config` set. If the program has set it since, it stays as that left it."""
+
+    def __init__(self, config: Any, name: str, value: Any) -> None:
+        self._config, self._name, self._value = config, name, value
+        self._own = config.values[name]
+        config.update(name, value)
+
+    def undo(self) -> None:
+        if self._config.values[self._name] == self._value:
+            self._config.update(self._name, self._own)
 
 
 class MemberHook:
-    """An attribute that a class has lost, put back on the class."""
+    """An attribute that a class has lost, put back on the class for old code alone."""
 
     def __init__(self, owner: type, name: str, path: str, value: Any) -> None:
-        self._owner, self._name, self._path, self._value = owner, name, path, value
-        setattr(owner, name, self)
+        self._name, self._path, self._value = name, path, value
+        self._hidden = inspect.getattr_static(owner, name, ABSENT)  # It is there only to raise.
+        self.undo = Swap(owner, name, self).undo
 
     def __get__(self, instance: Any, owner: type) -> Any:
         frame = sys._getframe(1)
-        if not wants_old_name(self._name, frame):
-            raise AttributeError(f"{owner.__name__!r} has no attribute {self._name!r}")
-        usage.record(self._path, frame)
-        return self._value.__get__(instance, owner)
-
-    def undo(self) -> None:
-        if vars(self._owner).get(self._name) is self:
-            delattr(self._owner, self._name)
+        found = self._value if wants_old_name(self._name, frame) else self._hidden
+        if found is ABSENT:
+            raise AttributeError(f"{owner.__name__!r} object has no attribute {self._name!r}")
+        if found is self._value:
+            usage.record(self._path, frame)
+        return found.__get__(instance, owner) if hasattr(type(found), "__get__") else found

@@ -9,23 +9,29 @@ from __future__ import annotations
 import atexit
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 from collections.abc import Iterator, Sequence
-from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
 from typing import Any
+
+from .._names.version_text import numbers
+from .like import wanted
 
 _STARTUP = Path(__file__).with_name("startup")
 _PREFIX = "COMPAT_LEGACY_PREFIX"  # Read by startup/sitecustomize.py.
 _REPORT = "COMPAT_LEGACY_REPORT"
+_LIKE = "COMPAT_LEGACY_LIKE"
 _PASSED_ON = ("SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
 
 
-def launch(script: str, arguments: Sequence[str], report: bool) -> int:
+def launch(
+    script: str, arguments: Sequence[str], report: bool, like: str | None, is_module: bool
+) -> int:
     environment = dict(os.environ)
     flags: list[str] = subprocess._args_from_interpreter_flags()  # type: ignore[attr-defined]
     if sys.flags.ignore_environment:  # The child must read our PYTHONPATH, and nothing else.
@@ -36,12 +42,30 @@ def launch(script: str, arguments: Sequence[str], report: bool) -> int:
     search = [str(_STARTUP), environment.get("PYTHONPATH")]
     environment.update({"PYTHONPATH": os.pathsep.join(filter(None, search)), _PREFIX: sys.prefix})
     environment.update({_REPORT: "1"} if report else {})
+    environment.update({_LIKE: like} if like else {})
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()
-    command = [sys.executable, *flags, "--", script, *arguments]
+    command = [*_program(script, is_module, [sys.executable, *flags]), *arguments]
     with subprocess.Popen(command, env=environment, close_fds=False) as child, _signals_to(child):
         status = child.wait()
     return status if status >= 0 else 128 - status  # As a shell reports a signal.
+
+
+def _program(script: str, is_module: bool, python: list[str]) -> list[str]:
+    if is_module:
+        return [*python, "-m", script]
+    if script.endswith(".ipynb"):
+        return [*python, "-m", "_compat_legacy.legacy.notebook", script]
+    is_script = os.path.isfile(script) or os.path.isfile(os.path.join(script, "__main__.py"))
+    folders = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    command = None if is_script else shutil.which(script, path=folders)
+    if command is None:
+        return [*python, "--", script]
+    with open(command, "rb") as file:
+        first_line = file.readline(1024)
+    # Its own first line may name another Python, in which nothing of ours would be in force.
+    is_python = first_line.startswith(b"#!") and b"python" in first_line
+    return [*python, "--", command] if is_python else [command]
 
 
 @contextlib.contextmanager
@@ -74,44 +98,13 @@ def start() -> None:
     from .patches import PATCHES
 
     log = usage.LOGS[id(PATCHES)] = {}
+    if like := numbers(os.environ.get(_LIKE, "")):
+        wanted.want(id(PATCHES), like)
     PATCHES.apply()
-    sys.meta_path.insert(0, _AfterImport(PATCHES.catch_up))
     if os.environ.pop(_REPORT, None):
         process = os.getpid()
 
         @atexit.register
         def _() -> None:
             if os.getpid() == process:
-                print(usage.describe(log), file=sys.stderr)
-
-
-class _AfterImport:
-    """A finder that leaves the work to the others, and acts once JAX or NumPy is loaded."""
-
-    def __init__(self, action: Any) -> None:
-        self._action = action
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name not in ("jax", "numpy"):
-            return None
-        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
-        specs = (each.find_spec(name, path, target) for each in later if hasattr(each, "find_spec"))
-        spec = next(filter(None, specs), None)
-        if spec is not None and spec.loader is not None:
-            spec.loader = _Loader(spec.loader, self._action)  # type: ignore[assignment]
-        return spec
-
-
-class _Loader:
-    def __init__(self, loader: Any, action: Any) -> None:
-        self._loader, self._action = loader, action
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._loader, name)
-
-    def exec_module(self, module: ModuleType) -> None:
-        spec: Any = module.__spec__
-        module.__loader__ = spec.loader = self._loader
-        self._loader.exec_module(module)
-        spec._initializing = False  # Python says so itself only after we return.
-        self._action()
+                print(usage.describe(log.copy()), file=sys.stderr)

@@ -118,7 +118,8 @@ _OURS: dict[str, Any] = {
 }
 
 
-def find(name: str, default: Any) -> Any:
+def find(path: str, default: Any) -> Any:
+    name = path.removeprefix("numpy.")
     if name in _HOMES:
         with contextlib.suppress(AttributeError, ImportError):
             return pkgutil.resolve_name(_HOMES[name])

@@ -11,13 +11,16 @@ from typing import Any
 
 from .._mirror.classes import AdaptedClass
 from .._mirror.lookup import ABSENT, REVIVED, own
+from .._names.numpy_scipy import HOLDERS
 from .._python import fetches
+from .._python.after_import import AfterImport
 from .._python.fetches import How
 from .._python.lazy_imports import HAS_LAZY_IMPORTS, are_all_lazy, is_guessing
-from . import usage, version
+from . import supplied, usage, version
 from .holders import holders, needs_hook
-from .hooks import MemberHook, MethodHook, ModuleHook
+from .hooks import MemberHook, ModuleHook
 from .insiders import is_insider
+from .like import wanted
 
 # Nothing of JAX's is imported under this lock, since a thread that is importing may wait for it.
 LOCK = threading.RLock()
@@ -29,8 +32,10 @@ class Patches:
     def __init__(self) -> None:
         self._is_active = False
         self._modules: dict[int, tuple[ModuleHook, list[str]]] = {}
-        self._members: list[MemberHook | MethodHook] = []
+        self._members: list[Any] = []  # Each has an `undo`.
+        self._of_release: list[Any] = []  # Those that give the wanted release's results.
         self._revived: dict[str, ModuleType] = {}
+        self._watcher = AfterImport(_is_watched, self.catch_up)
 
     def apply(self) -> None:
         if HAS_LAZY_IMPORTS and are_all_lazy():
@@ -42,16 +47,18 @@ class Patches:
             if not self._is_active:
                 self._is_active = True
                 sys.meta_path.append(self)  # Last, so that whatever is really there wins.
+                sys.meta_path.insert(0, self._watcher)
         self.catch_up()
 
     def undo(self) -> None:
         with LOCK:
             self._is_active = False
-            if self in sys.meta_path:
-                sys.meta_path.remove(self)
+            for finder in (self, self._watcher):
+                if finder in sys.meta_path:
+                    sys.meta_path.remove(finder)
             for hook, _ in self._modules.values():
                 hook.undo()
-            for member in self._members:
+            for member in reversed(self._members):
                 member.undo()
             for path, module in self._revived.items():
                 if sys.modules.get(path) is module:
@@ -63,34 +70,51 @@ class Patches:
         with LOCK:
             if not self._is_active:
                 return
-            numpy = _loaded("numpy")
-            if numpy and id(numpy) not in self._modules:
-                self._modules[id(numpy)] = ModuleHook(numpy, _missing_from_numpy), ["numpy"]
+            for path in HOLDERS:
+                if (module := _loaded(path)) and id(module) not in self._modules:
+                    missing = functools.partial(_missing_beside_jax, path)
+                    self._modules[id(module)] = ModuleHook(module, missing), [path]
             if not (jax := _loaded("jax")):
                 return
             is_first_time = id(jax) not in self._modules
-            for path in holders():
+            for path in [*holders(), *supplied.modules()]:
                 if module := _loaded(path):
                     self._hook(module, path)
         if is_first_time:
             self._hook_classes()
+            self.follow_wanted_release()
+
+    def follow_wanted_release(self) -> None:
+        """Put in force, or undo, what gives an earlier release's results."""
+        if not _loaded("jax"):
+            return
+        from .like import changes
+
+        if wanted.release() is None or not self._is_active:
+            while self._of_release:
+                self._of_release.pop().undo()
+        elif not self._of_release:
+            self._of_release.extend(changes.hooks())
 
     def _hook_classes(self) -> None:
         """Old code may have these classes from a private module, or through an instance."""
-        from .methods import replacements
+        from .restorations import hooks
 
         for path, holder in holders().items():
             module = _loaded(path)
             for name in holder.changed if module else ():
                 if isinstance(found := vars(module).get(name), type):
                     self._hook_class(_answers().changed(f"{path}.{name}", found), f"{path}.{name}")
-        methods = list(replacements())
-        with LOCK:
-            self._members += [MethodHook(*each) for each in methods if self._is_active]
+        for hook in hooks():
+            with LOCK:
+                if self._is_active:
+                    self._members.append(hook)
+                else:  # Another thread has uninstalled.
+                    hook.undo()
 
     def _hook(self, module: ModuleType, path: str) -> None:
         if id(module) not in self._modules:
-            if not needs_hook(path, vars(module)):
+            if path not in supplied.modules() and not needs_hook(path, vars(module)):
                 return
             paths: list[str] = []
             missing = functools.partial(self._missing, paths)
@@ -99,7 +123,7 @@ class Patches:
         if path in paths:
             return
         paths.append(path)  # One module may be at several: jax.lib.xla_client was jaxlib's.
-        for name in holders()[path].changed:
+        for name in holders()[path].changed if path in holders() else ():
             hook.replace(name, functools.partial(_changed, f"{path}.{name}"))
 
     def _hook_class(self, adapted: Any, path: str) -> None:
@@ -112,6 +136,9 @@ class Patches:
     def _missing(self, paths: list[str], name: str, frame: FrameType) -> Any:
         answers = _answers()
         for path in (f"{parent}.{name}" for parent in paths):
+            if (found := supplied.find(path)) is not ABSENT:
+                usage.record(path, frame)
+                return found
             found = answers.missing(path)
             if isinstance(found, ModuleType) and found.__name__ == path:
                 return found  # JAX has it, but `import jax` no longer imports it.
@@ -124,7 +151,7 @@ class Patches:
                 usage.record(path, frame)
                 return found
         for path in (f"{parent}.{name}" for parent in paths):
-            if path not in sys.modules and (advice := answers.advice(path)):
+            if path not in sys.modules and (advice := answers.advice(path, frame)):
                 # An import would drop the text of an AttributeError.
                 raise (ImportError if fetches.how(frame) is How.IMPORT else AttributeError)(advice)
         return ABSENT
@@ -155,7 +182,7 @@ class Patches:
         if answers.is_lost_module(name):
             usage.record(name, _importer())
             return self._revive(name)
-        if answers.missing(name) is ABSENT and (advice := answers.advice(name)):
+        if answers.missing(name) is ABSENT and (advice := answers.advice(name, _importer())):
             raise ModuleNotFoundError(advice)  # With no name, so that `from` does not swallow it.
         raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
@@ -204,7 +231,7 @@ def _changed(path: str, present: Any, frame: FrameType) -> Any:
         return ABSENT if found is alias else found
     if path in version.PATHS:
         # YAML and HDF5 writers refuse a subclass of str.
-        return present if fetches.is_kept_as_data(frame) else version.VersionText(present, path)
+        return present if fetches.is_put_in_dict(frame) else version.VersionText(present, path)
     found = _answers().changed(path, present) if callable(present) else present
     if type(found) is not AdaptedClass:
         return found
@@ -212,13 +239,20 @@ def _changed(path: str, present: Any, frame: FrameType) -> Any:
     return found.for_use_in(frame)
 
 
-def _missing_from_numpy(name: str, frame: FrameType) -> Any:
+def _missing_beside_jax(module: str, name: str, frame: FrameType) -> Any:
     from . import numpy_names
 
-    found = numpy_names.find(name, ABSENT)
+    path = f"{module}.{name}"
+    found = supplied.find(path)
+    found = numpy_names.find(path, ABSENT) if found is ABSENT else found
     if found is not ABSENT:
-        usage.record(f"numpy.{name}", frame)
+        usage.record(path, frame)
     return found
+
+
+def _is_watched(module: str) -> bool:
+    """The rest of JAX's modules are seen as Python binds them to their hooked parents."""
+    return module == "jax" or module in HOLDERS
 
 
 PATCHES = Patches()

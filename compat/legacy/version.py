@@ -50,6 +50,8 @@ class VersionText(str):
     def __new__(cls, text: str, path: str) -> VersionText:
         self = super().__new__(cls, text)
         self._path = path
+        if yaml := sys.modules.get("yaml"):  # Its safe writer looks a value up by its exact class.
+            yaml.SafeDumper.add_representer(cls, yaml.SafeDumper.represent_str)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,0 +1,34 @@
+"""The table's entries for members, options, stricter rules and changed results, and their census.
+
+In a status, ``+`` means that the member or option is there, or that the old behaviour holds. A
+``!`` means that the entry's program raises.
+"""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+
+from .. import census_file
+from .changed_results import CHANGED
+from .lost_members import MEMBERS
+from .lost_options import OPTIONS
+from .stricter_rules import STRICTER
+
+__all__ = ["CHANGED", "MEMBERS", "OPTIONS", "STRICTER"]
+
+FILE = Path(__file__).with_name("census.tsv")
+
+
+@functools.cache
+def rows() -> dict[str, census_file.Row]:
+    """Each is a "member", as in ``jax.Array.device_buffer``, "option", "rule" or "result"."""
+    return census_file.read(FILE)[1]
+
+
+def undecided() -> list[str]:
+    """The members and options that the newest release has lost, and the table lacks."""
+    decided = {f"{entry.owner}.{name}" for entry in MEMBERS for name in entry.names.split()}
+    decided.update(name for entry in OPTIONS for name in entry.names.split())
+    lost = (row for row in rows().values() if row.kind in ("member", "option"))
+    return [row.name for row in lost if row.status[-1] == "." and row.name not in decided]

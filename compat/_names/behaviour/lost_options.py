@@ -1,0 +1,5 @@
+"""Options that `jax.config` has lost."""
+
+from .kinds import Option
+
+OPTIONS: list[Option] = []

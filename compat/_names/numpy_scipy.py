@@ -1,0 +1,4 @@
+"""The names that NumPy and SciPy have dropped."""
+
+# The modules that held them.
+HOLDERS = ("numpy",)

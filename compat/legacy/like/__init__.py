@@ -1,0 +1,1 @@
+"""Giving an earlier release's results, or saying that a result has changed since."""

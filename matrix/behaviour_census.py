@@ -1,0 +1,54 @@
+"""Take the census of members, options, stricter rules and changed results on every release."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from compat._names import behaviour, census_file
+from compat._names.behaviour.lost_members import SAMPLES
+from compat._names.census_file import Row
+
+from .environments import prepare
+from .probing import Answers, Question, ask
+from .releases import load_releases
+
+_OPTIONS = ("options", "")
+_MARKS = {True: "+", False: ".", None: "!"}  # The last is for a call that raises.
+
+
+def merge(answers: Sequence[Answers]) -> Iterator[Row]:
+    def varying(question: Question, prefix: str, kind: str) -> Iterator[Row]:
+        for name in set().union(*(each[question] for each in answers)):
+            status = "".join(_MARKS[name in each[question]] for each in answers)
+            if "." in status:
+                yield Row(prefix + name, kind, status)
+
+    yield from varying(_OPTIONS, "", "option")
+    for owner, sample in SAMPLES.items():
+        yield from varying(("members", sample), f"{owner}.", "member")
+    for kind, entries in (("rule", behaviour.STRICTER), ("result", behaviour.CHANGED)):
+        for entry in entries:
+            status = "".join(_MARKS[each["shows", entry.shows]] for each in answers)
+            yield Row(entry.name, kind, status)
+
+
+def main() -> None:
+    releases = load_releases()
+    questions = [_OPTIONS, *(("members", sample) for sample in SAMPLES.values())]
+    questions += [("shows", entry.shows) for entry in (*behaviour.STRICTER, *behaviour.CHANGED)]
+    with ThreadPoolExecutor(min(2, os.cpu_count() or 1)) as pool:
+        answers = list(
+            pool.map(lambda release: ask(prepare(release), "behaviour_probe", questions), releases)
+        )
+    text = census_file.render([release.jax for release in releases], merge(answers))
+    behaviour.FILE.write_text(text, encoding="utf-8")
+    if undecided := behaviour.undecided():
+        print(*undecided, sep="\n")
+        sys.exit("Give each an entry in compat/_names/behaviour/.")
+
+
+if __name__ == "__main__":
+    main()
