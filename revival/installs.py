@@ -14,8 +14,8 @@ import tempfile
 import threading
 from pathlib import Path
 
-from matrix.environments import InstallError, environments_folder, prepare
-from matrix.releases import load_releases
+from matrix.environments import InstallError, environments_folder, find_python, prepare
+from matrix.releases import Release, load_releases
 
 from .entry import Entry
 
@@ -67,7 +67,8 @@ def sdist_tests(entry: Entry) -> Path:
         with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
             download = Path(temporary)
             # uv has no command that only downloads.
-            pip = ("uv", "tool", "run", "--python", _matrix_python(entry.own_jax), "pip")
+            python = find_python(_release(entry.own_jax).python)
+            pip = ("uv", "tool", "run", "--python", python, "pip")
             source_only = ("--no-deps", "--no-binary", entry.library)
             _run(*pip, "download", *source_only, "--dest", download, entry.requirement)
             with tarfile.open(next(download.glob("*.tar.gz"))) as archive:
@@ -83,11 +84,15 @@ def _folder(entry: Entry) -> Path:
     return environments_folder() / "revival" / entry.name
 
 
+def _release(jax: str) -> Release:
+    return next(release for release in load_releases() if release.jax == jax)
+
+
 def _matrix_python(jax: str) -> Path:
     python = environments_folder() / jax / _PYTHON
     with _PREPARING:
         if not python.exists():
-            prepare(next(release for release in load_releases() if release.jax == jax))
+            prepare(_release(jax))
     return python
 
 

@@ -52,7 +52,7 @@ def scan_over_layers() -> Numbers:
     keys = jax.random.split(jax.random.key(0), 3)
     layers = nnx.vmap(lambda key: nnx.Linear(5, 5, rngs=nnx.Rngs(key)))(keys)
 
-    @nnx.scan(in_axes=(nnx.Carry, 0), out_axes=(nnx.Carry, 0))
+    @nnx.scan
     def forward(x: Array, layer: Any) -> Any:
         return jnp.tanh(layer(x)), x.sum()
 

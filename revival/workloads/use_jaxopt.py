@@ -29,7 +29,8 @@ def implicit_gradient() -> Numbers:
 
 @step
 def lasso() -> Numbers:
-    solver = jaxopt.ProximalGradient(ridge, jaxopt.prox.prox_lasso, tol=1e-6)
+    # With a line search, rounding errors decide where it stops.
+    solver = jaxopt.ProximalGradient(ridge, jaxopt.prox.prox_lasso, stepsize=0.1, tol=1e-6)
     return solver.run(jnp.zeros(3), 0.2, 0.0).params
 
 
