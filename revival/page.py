@@ -54,7 +54,7 @@ def _totals(results: Results) -> list[str]:
         lines.append(f"- {whole} of {len(like)} releases get every step right with `--like`.")
     if plain:
         silent = sum(SILENT in each["not_right"].values() for each in plain)
-        lines.append(f"- Without it, {silent} of {len(plain)} give other numbers and log nothing.")
+        lines.append(f"- Without `--like`, {silent} of {len(plain)} give other numbers silently.")
     if tests:
         total = sum(each["total"] for each in tests)
         passing = total - sum(len(each["not_right"]) for each in tests)
