@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 class Entry:
     by = ""
+    is_inert = False
 
     def __init__(self, *paths: str, names: str = "", advice: str = "") -> None:
         self.paths = paths
@@ -43,13 +44,20 @@ class Moved(Entry):
     """One object at several paths. The mirror returns JAX's own.
 
     ``same_object=False`` is for distinct objects that behave alike, and needs a test that calls it.
+    ``inert`` is for a class that is as an `Inert` one where no path has it.
     """
 
     def __init__(
-        self, *paths: str, names: str = "", advice: str = "", same_object: bool = True
+        self,
+        *paths: str,
+        names: str = "",
+        advice: str = "",
+        same_object: bool = True,
+        inert: bool = False,
     ) -> None:
         super().__init__(*paths, names=names, advice=advice)
         self.same_object = same_object
+        self.is_inert = inert
 
 
 class Supplied(Entry):
@@ -136,7 +144,7 @@ class Gone(Entry):
 class Revived(Gone):
     """Gone for the mirror, since new code should not use it. `legacy` has a stand-in for old code.
 
-    ``revived_by`` is as ``by`` is for `Supplied`, within `legacy.revived`.
+    ``revived_by`` is as ``by`` is for `Supplied`, within `legacy.revived`, or is a module of JAX's.
     """
 
     def __init__(self, *paths: str, revived_by: str, advice: str, names: str = "") -> None:
@@ -149,6 +157,8 @@ class Inert(Gone):
 
     `legacy` has an empty one, for annotations, type tests and subclasses that are never used.
     """
+
+    is_inert = True
 
 
 def is_private(path: str) -> bool:

@@ -50,6 +50,12 @@ def how(frame: FrameType) -> How:
     return How.INDIRECT if found is How.GETATTR and is_pickler(frame) else found
 
 
+def is_unpacking(frame: FrameType) -> bool:
+    """Whether the frame is running an assignment such as ``a, b = value``."""
+    steps = instructions(frame.f_code)
+    return steps[index_at(steps, frame.f_lasti)].opname == "UNPACK_SEQUENCE"
+
+
 def is_put_in_dict(frame: FrameType) -> bool:
     """Whether the fetched value goes straight into a dict that is not a call's keywords."""
     steps = instructions(frame.f_code)

@@ -14,7 +14,8 @@ from .._mirror.classes import AdaptedClass
 from .._mirror.lookup import ABSENT
 from .._mirror.resolve import find, holds_names
 from .._names import census
-from .._names.entries import Adapted, Gone, Inert, Revived
+from .._names.behaviour import STRICTER
+from .._names.entries import Adapted, Gone, Revived
 from .._names.table import by_path, entry_for
 from .._names.version_text import numbers
 from .._python.fetches import module_of
@@ -44,17 +45,29 @@ def missing(path: str) -> Any:
     for later in SUCCESSORS.get(parent, ()):
         if found is ABSENT and _is_old(f"{later}.{name}"):
             found = _find(f"{later}.{name}")
-    return found
+    is_function = callable(found) and not inspect.isclass(found)
+    return _as_before(path, found) if is_function else found
 
 
 def _find(path: str) -> Any:
     found, entry = find(path), by_path().get(path)
-    if found is ABSENT and isinstance(entry, Inert):
+    if found is ABSENT and entry is not None and entry.is_inert:
         return inert_class(entry.paths[0])
-    if found is ABSENT and isinstance(entry, Revived):
+    if found is ABSENT and isinstance(entry, Revived) and not _alias_of(path):
         module, _, name = entry.revived_by.partition(":")
         return code_behind(f"revived.{module}:{name or path.rpartition('.')[2]}")
     return found
+
+
+def _alias_of(path: str) -> str:
+    entry = by_path().get(path)
+    is_alias = isinstance(entry, Revived) and entry.revived_by.startswith(("jax.", "jaxlib."))
+    return entry.revived_by if isinstance(entry, Revived) and is_alias else ""
+
+
+def module_behind(path: str) -> str:
+    """Return the module for which a lost name stood, or else the path itself."""
+    return _alias_of(path) if _alias_of(path) and _is_old(path) else path
 
 
 def is_lost_module(path: str) -> bool:
@@ -98,10 +111,17 @@ def changed(path: str, own: Any) -> Any:
     # Another class in place of JAX's would fail `isinstance` and `is`.
     if not callable(adapted) or inspect.isclass(own):
         return own
-    if path in ADAPTERS:
-        adapted = ADAPTERS[path](adapted)
-    adapted = watching(path, adapted)
+    adapted = _as_before(path, adapted)
     return own if adapted is own else Forwarder(path, own, adapted)
+
+
+def _as_before(path: str, function: Any) -> Any:
+    if path in ADAPTERS:
+        function = ADAPTERS[path](function)
+    for rule in STRICTER:
+        if path in rule.paths.split() and (numbers(rule.since) or ()) <= JAX_RELEASE:
+            function = code_behind(rule.by)(function)
+    return watching(path, function)
 
 
 def _is_known(path: str) -> bool:

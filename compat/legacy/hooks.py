@@ -135,6 +135,18 @@ class Swap:
             vars(self._owner)[self._name] = value
 
 
+class Entry:
+    """A key added to one of JAX's tables."""
+
+    def __init__(self, table: dict[Any, Any], key: Any, value: Any) -> None:
+        self._table, self._key, self._value = table, key, value
+        table.setdefault(key, value)
+
+    def undo(self) -> None:
+        if self._table.get(self._key) is self._value:
+            del self._table[self._key]
+
+
 class Setting:
     """An option of `jax.config` set. If the program has set it since, it stays as that left it."""
 

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from inspect import Parameter
 from typing import Any
 
+from .like import wanted
+
 Function = Callable[..., Any]
 
 
@@ -56,7 +58,26 @@ def _empty_like(own: Function) -> Function:
     return lambda prototype, *args, **kwargs: zeros_like(prototype, *args, **kwargs)
 
 
+def _find_top_trace(own: Function) -> Function:
+    from .._dispatch.release import JAX_RELEASE
+    from .._mirror.lookup import ABSENT
+    from .._mirror.lookup import own as jaxs_own
+    from .revived.trace_stack import dynamic_trace
+
+    if JAX_RELEASE < (0, 4, 36):
+        return own
+    is_lost = jaxs_own("jax.core.find_top_trace") is ABSENT
+
+    def find_top_trace(xs: Any) -> Any:
+        # Given no tracers, it passed over `grad` and `vmap`, under which flax may therefore run.
+        is_old = is_lost or (wanted.release() or JAX_RELEASE) < (0, 4, 36)
+        return dynamic_trace() if is_old and isinstance(xs, (tuple, list)) and not xs else own(xs)
+
+    return find_top_trace
+
+
 ADAPTERS = {
+    "jax.core.find_top_trace": _find_top_trace,
     "jax.jit": _jit,
     "jax.lax.cond": _branching,
     "jax.lax.switch": _branching,

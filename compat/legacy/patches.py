@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import sys
 import threading
+from collections.abc import Iterable
 from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
 from typing import Any
@@ -20,6 +21,7 @@ from . import supplied, usage, version
 from .holders import holders, needs_hook
 from .hooks import MemberHook, ModuleHook
 from .insiders import is_insider
+from .libraries import REPAIRS
 from .like import wanted
 
 # Nothing of JAX's is imported under this lock, since a thread that is importing may wait for it.
@@ -35,6 +37,7 @@ class Patches:
         self._members: list[Any] = []  # Each has an `undo`.
         self._of_release: list[Any] = []  # Those that give the wanted release's results.
         self._revived: dict[str, ModuleType] = {}
+        self._repaired: set[str] = set()
         self._watcher = AfterImport(_is_watched, self.catch_up)
 
     def apply(self) -> None:
@@ -63,7 +66,7 @@ class Patches:
             for path, module in self._revived.items():
                 if sys.modules.get(path) is module:
                     del sys.modules[path]
-            self._modules, self._members, self._revived = {}, [], {}
+            self._modules, self._members, self._revived, self._repaired = {}, [], {}, set()
 
     def catch_up(self) -> None:
         """Hook each module that has been imported by now."""
@@ -74,43 +77,50 @@ class Patches:
                 if (module := _loaded(path)) and id(module) not in self._modules:
                     missing = functools.partial(_missing_beside_jax, path)
                     self._modules[id(module)] = ModuleHook(module, missing), [path]
-            if not (jax := _loaded("jax")):
-                return
-            is_first_time = id(jax) not in self._modules
-            for path in [*holders(), *supplied.modules()]:
+            jax = _loaded("jax")
+            is_first_time = jax and id(jax) not in self._modules
+            for path in [*holders(), *supplied.modules()] if jax else ():
                 if module := _loaded(path):
                     self._hook(module, path)
+            libraries = {path: _loaded(path) for path in REPAIRS.keys() - self._repaired}
+            self._repaired.update(path for path, module in libraries.items() if module)
         if is_first_time:
             self._hook_classes()
             self.follow_wanted_release()
+        for path, module in libraries.items():
+            self._keep(REPAIRS[path](module) if module else ())
+
+    def _keep(self, hooks: Iterable[Any]) -> None:
+        for hook in hooks:
+            with LOCK:
+                if self._is_active:
+                    self._members.append(hook)
+                else:  # Another thread has uninstalled.
+                    hook.undo()
 
     def follow_wanted_release(self) -> None:
         """Put in force, or undo, what gives an earlier release's results."""
         if not _loaded("jax"):
             return
+        from . import restorations
         from .like import changes
 
         if wanted.release() is None or not self._is_active:
             while self._of_release:
                 self._of_release.pop().undo()
         elif not self._of_release:
-            self._of_release.extend(changes.hooks())
+            self._of_release.extend([*changes.hooks(), *restorations.hooks_of_release()])
 
     def _hook_classes(self) -> None:
         """Old code may have these classes from a private module, or through an instance."""
-        from .restorations import hooks
+        from . import restorations
 
         for path, holder in holders().items():
             module = _loaded(path)
             for name in holder.changed if module else ():
                 if isinstance(found := vars(module).get(name), type):
                     self._hook_class(_answers().changed(f"{path}.{name}", found), f"{path}.{name}")
-        for hook in hooks():
-            with LOCK:
-                if self._is_active:
-                    self._members.append(hook)
-                else:  # Another thread has uninstalled.
-                    hook.undo()
+        self._keep(restorations.hooks())
 
     def _hook(self, module: ModuleType, path: str) -> None:
         if id(module) not in self._modules:
@@ -139,6 +149,9 @@ class Patches:
             if (found := supplied.find(path)) is not ABSENT:
                 usage.record(path, frame)
                 return found
+            if (module := answers.module_behind(path)) != path:
+                usage.record(path, frame)
+                return self._revive(module) if own(module) is ABSENT else own(module)
             found = answers.missing(path)
             if isinstance(found, ModuleType) and found.__name__ == path:
                 return found  # JAX has it, but `import jax` no longer imports it.
@@ -252,7 +265,7 @@ def _missing_beside_jax(module: str, name: str, frame: FrameType) -> Any:
 
 def _is_watched(module: str) -> bool:
     """The rest of JAX's modules are seen as Python binds them to their hooked parents."""
-    return module == "jax" or module in HOLDERS
+    return module == "jax" or module in HOLDERS or module in REPAIRS
 
 
 PATCHES = Patches()

@@ -115,7 +115,7 @@ PROGRAM = """
     import compat
     from compat.jax.lib import xla_client
     from compat.jaxlib.hlo_helpers import custom_call
-    from tests.ops.handlers import capsule_of, cells, entry, shape
+    from tests._builder.handlers import capsule_of, cells, entry, shape
 
     if sys.argv[1]:
         jax.config.update("jax_compilation_cache_dir", sys.argv[1])

@@ -10,6 +10,7 @@ import functools
 from pathlib import Path
 
 from .. import census_file
+from ..version_text import numbers
 from .changed_results import CHANGED
 from .lost_members import MEMBERS
 from .lost_options import OPTIONS
@@ -21,9 +22,31 @@ FILE = Path(__file__).with_name("census.tsv")
 
 
 @functools.cache
+def _load() -> tuple[list[str], dict[str, census_file.Row]]:
+    return census_file.read(FILE)
+
+
 def rows() -> dict[str, census_file.Row]:
     """Each is a "member", as in ``jax.Array.device_buffer``, "option", "rule" or "result"."""
-    return census_file.read(FILE)[1]
+    return _load()[1]
+
+
+def _up_to(name: str, release: tuple[int, ...]) -> str:
+    """A row's status as far as the last counted release that is not after this one."""
+    count = sum((numbers(each) or ()) <= release for each in _load()[0])
+    return rows()[name].status[:count]
+
+
+def is_past(name: str, release: tuple[int, ...]) -> bool:
+    """Whether this release or an earlier one had it."""
+    return "+" in _up_to(name, release)
+
+
+def holds_on(name: str, release: tuple[int, ...]) -> bool:
+    """Whether this release surely has it: one between two counted releases may have lost it."""
+    marks = _up_to(name, release)
+    is_counted = any(numbers(each) == release for each in _load()[0])
+    return set(rows()[name].status[len(marks) - 1 : len(marks) + (not is_counted)]) == {"+"}
 
 
 def undecided() -> list[str]:

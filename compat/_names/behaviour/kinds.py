@@ -38,13 +38,20 @@ class Option(NamedTuple):
 
 
 class Stricter(NamedTuple):
-    """A call that JAX took, and now refuses. ``by`` names a function that yields hooks."""
+    """A call that JAX took, and now refuses.
+
+    ``by`` names a function that yields hooks or, with ``paths``, adapts each function at those.
+    ``only_like`` is for leniency that working code could notice, which comes back only when a
+    release that had it is wanted.
+    """
 
     name: str
     since: str
     what: str  # What was allowed, as a sentence.
     shows: str
     by: str = ""
+    paths: str = ""
+    only_like: bool = False
     advice: str = ""  # Where there is no ``by``.
 
 

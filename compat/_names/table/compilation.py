@@ -1,6 +1,6 @@
 """`jax.interpreters.pxla` and `jax.interpreters.xla`, less the rules of the XLA builder."""
 
-from ..entries import Gone, Moved, Supplied
+from ..entries import Gone, Inert, Moved, Revived, Supplied
 
 _ARRAYS = (
     "Every array is a jax.Array. Place one with jax.device_put or "
@@ -19,6 +19,7 @@ _BUILDER = (
 _UNNEEDED = "It served only pmap's bookkeeping. Delete the call."
 _XE = "Import what you need from jaxlib.xla_extension, through the mirror."
 _COMPILE = "It is a step of compilation that has changed. Use jax.jit(f).lower(...).compile()."
+_JIT = "A jitted call is an equation of jax.extend.core.primitives.jit_p."
 _PMAP = "It is a part of how pmap once worked. Use jax.pmap or jax.shard_map."
 
 ENTRIES = [
@@ -137,16 +138,14 @@ ENTRIES = [
     Gone(
         "jax.interpreters.pxla",
         names="""
-            lower_parallel_callable MapTrace MapTracer parallel_callable PmapComputation
-            PmapExecutable xla_pmap
+            lower_parallel_callable parallel_callable xla_pmap
         """,
         advice=_PMAP,
     ),
     Gone(
         "jax.interpreters.pxla",
         names="""
-            Chunked mesh_sharding_specs NoSharding Replicated shard_aval shard_aval_handlers
-            ShardedAxis ShardingSpec spec_to_indices Unstacked
+            mesh_sharding_specs shard_aval shard_aval_handlers spec_to_indices
         """,
         advice=_SPECS,
     ),
@@ -160,5 +159,16 @@ ENTRIES = [
         names="register_collective_primitive register_initial_style_primitive",
         advice=_UNNEEDED,
     ),
-    Gone("jax.interpreters.xla.xe", advice=_XE),
+    Revived("jax.interpreters.xla.xe", revived_by="jaxlib.xla_extension", advice=_XE),
+    Revived("jax.interpreters.xla.xla_call_p", revived_by="small_names", advice=_JIT),
+    Inert(
+        "jax.interpreters.pxla",
+        names="MapTrace MapTracer PmapComputation PmapExecutable",
+        advice=_PMAP,
+    ),
+    Inert(
+        "jax.interpreters.pxla",
+        names="Chunked NoSharding Replicated ShardedAxis ShardingSpec Unstacked",
+        advice=_SPECS,
+    ),
 ]

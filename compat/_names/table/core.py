@@ -6,8 +6,10 @@ from ..entries import (
     NO_CALL,
     Adapted,
     Gone,
+    Inert,
     KeepWhile,
     Moved,
+    Revived,
     Supplied,
 )
 
@@ -214,10 +216,12 @@ ENTRIES = [
     ),
     Moved("jax.core.used_axis_names_jaxpr", "jax._src.core.used_axis_names_jaxpr", advice=_NAMED),
     Moved("jax.core.OpaqueTraceState", "jax._src.core.OpaqueTraceState", advice=_OPAQUE),
-    Moved("jax.core.MapPrimitive", "jax._src.core.MapPrimitive", advice=_PMAP),
+    Moved("jax.core.MapPrimitive", "jax._src.core.MapPrimitive", advice=_PMAP, inert=True),
     Moved("jax.core.str_eqn_compact", "jax._src.core.str_eqn_compact", advice=_PRINT),
     Moved("jax.core", "jax._src.util", names="tuple_delete tuple_insert"),
-    Moved("jax.core.ConcreteArray", "jax.interpreters.xla.ConcreteArray", advice=_CONCRETE),
+    Moved(
+        "jax.core.ConcreteArray", "jax.interpreters.xla.ConcreteArray", advice=_CONCRETE, inert=True
+    ),
     Moved(
         "jax.extend.core.array_types",
         "jax.abstract_arrays.array_types",
@@ -250,14 +254,17 @@ ENTRIES = [
         advice=_TRANSPOSE,
     ),
     Moved("jax.interpreters.traceback_util", "jax.core.traceback_util"),
-    Gone("jax.core", names="extend_axis_env stash_axis_env", advice=_AXIS_ENV),
+    Gone("jax.core.stash_axis_env", advice=_AXIS_ENV),
+    Revived("jax.core.extend_axis_env", revived_by="small_names", advice=_AXIS_ENV),
     Gone("jax.core.raise_to_shaped_mappings", advice=_CONCRETE),
-    Gone("jax.core.DShapedArray", advice=_DYNAMIC),
-    Gone("jax.core", names="lattice_join UnshapedArray", advice=_LATTICE),
+    Inert("jax.core.DShapedArray", advice=_DYNAMIC),
+    Revived(
+        "jax.core", names="lattice_join UnshapedArray", revived_by="small_names", advice=_LATTICE
+    ),
     Gone(
         "jax.core",
         names="""
-            do_subst_axis_names_jaxpr join_named_shapes NameGatheringSubst subst_axis_names
+            do_subst_axis_names_jaxpr join_named_shapes subst_axis_names
             subst_axis_names_eqn subst_axis_names_jaxpr subst_axis_names_var used_axis_names
         """,
         advice=_NAMED,
@@ -270,14 +277,20 @@ ENTRIES = [
     Gone(
         "jax.core",
         names="""
-            apply_todos call_bind_with_continuation cur_sublevel MainTrace map_bind
-            map_bind_with_continuation new_base_main new_main new_sublevel process_env_traces_call
-            process_env_traces_map raise_as_much_as_possible Sublevel ThreadLocalState TraceStack
-            TraceState
+            apply_todos call_bind_with_continuation map_bind map_bind_with_continuation
+            new_base_main process_env_traces_call process_env_traces_map raise_as_much_as_possible
         """,
         advice=_STACK,
     ),
+    Revived(
+        "jax.core",
+        names="cur_sublevel MainTrace Sublevel ThreadLocalState TraceStack TraceState",
+        revived_by="trace_stack",
+        advice=_STACK,
+    ),
+    Revived("jax.core", names="new_main new_sublevel", revived_by="old_traces", advice=_STACK),
+    Gone("jax.core.NameGatheringSubst", advice=_NAMED),
     Gone("jax.core", names="collections namedtuple partial ref total_ordering", advice=_STANDARD),
-    Gone("jax.core.thread_local_state", advice=_THREAD_STATE),
+    Revived("jax.core.thread_local_state", revived_by="trace_stack", advice=_THREAD_STATE),
     Gone("jax.core.token", advice=_TOKEN),
 ]

@@ -151,8 +151,22 @@ ENTRIES = [
     Moved(
         "jax.lib.xla_extension",
         "jaxlib.xla_extension",
-        names="CompiledFunction replace_thread_exc_traceback",
+        names="replace_thread_exc_traceback",
         advice=_INTERNAL,
+    ),
+    Moved(
+        "jax.lib.xla_extension.CompiledFunction",
+        "jaxlib.xla_extension.CompiledFunction",
+        advice=_INTERNAL,
+        inert=True,
+    ),
+    Moved(
+        "jax.lib.xla_extension",
+        "jaxlib.xla_extension",
+        "jaxlib._jax",
+        names="PmapFunction",
+        advice=_SHARDINGS,
+        inert=True,
     ),
     Moved(
         "jax.lib.xla_extension",
@@ -174,7 +188,7 @@ ENTRIES = [
         "jax.lib.xla_extension",
         "jaxlib.xla_extension",
         "jaxlib._jax",
-        names="pmap_lib PmapFunction",
+        names="pmap_lib",
         advice=_SHARDINGS,
     ),
     Moved(

@@ -5,7 +5,9 @@ from ..entries import (
     NO_CALL,
     Adapted,
     Gone,
+    Inert,
     Moved,
+    Revived,
     Supplied,
 )
 
@@ -106,7 +108,7 @@ ENTRIES = [
     Gone(
         "jax.interpreters.partial_eval",
         names="""
-            AbstractedAxesSpec AbstractedAxisName BoundedAxisSize call_padding_rule
+            BoundedAxisSize call_padding_rule
             def_trivial_padding DimensionHandlerTracer infer_lambda_input_type pad_jaxpr
             padding_rules trace_to_subjaxpr_nounits_dyn
         """,
@@ -117,9 +119,17 @@ ENTRIES = [
     Gone(
         "jax.interpreters.partial_eval",
         names="""
-            extend_jaxpr_stack trace_to_jaxpr_dynamic2 trace_to_jaxpr_final trace_to_jaxpr_final2
+            extend_jaxpr_stack trace_to_jaxpr_final trace_to_jaxpr_final2
             trace_to_subjaxpr_dynamic trace_to_subjaxpr_dynamic2
         """,
         advice=_TRACE,
+    ),
+    Revived(
+        "jax.interpreters.partial_eval.trace_to_jaxpr_dynamic2", revived_by="staging", advice=_TRACE
+    ),
+    Inert(
+        "jax.interpreters.partial_eval",
+        names="AbstractedAxesSpec AbstractedAxisName",
+        advice=_DYNAMIC,
     ),
 ]

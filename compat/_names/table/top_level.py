@@ -9,6 +9,7 @@ from ..entries import (
     Gone,
     KeepWhile,
     Moved,
+    Revived,
     Steady,
     Supplied,
 )
@@ -102,8 +103,9 @@ ENTRIES = [
         same_object=False,
     ),
     Gone("jax.empty_ref", "jax.free_ref", "jax.freeze", "jax.ref.*", advice=_REFS),
-    Gone(
+    Revived(
         "jax.xla_computation",
+        revived_by="small_names",
         advice="Use jax.jit(f).lower(*args).compiler_ir('hlo') or .as_text().",
     ),
     Gone("jax.CompilerEffortLevel", advice="Leave the compiler's effort at its default."),
@@ -123,13 +125,21 @@ ENTRIES = [
     Gone("jax.make_user_context", advice="Pass the value to jax.jit as a static argument."),
     Gone("jax.memory.*", advice="Put the array on a sharding that has the memory_kind you want."),
     Gone("jax.pallas.*", advice="Use compat.jax.experimental.pallas, or compat.pallas."),
-    Gone("jax.spmd_mode", advice="Delete the with statement: every operation is now allowed."),
+    Revived(
+        "jax.spmd_mode",
+        revived_by="configuration",
+        advice="Delete the with statement: every operation is now allowed.",
+    ),
     Gone(
         "jax.stages.Traced",
         advice="It came with jit(f).trace in JAX 0.4.29. Use jit(f).lower or jax.make_jaxpr.",
     ),
     Gone("jax.scipy.special.sph_harm", advice="Use sph_harm_y(n, m, phi, theta): both pairs swap."),
-    Gone("jax.dlpack.to_dlpack", advice="Pass the array itself, or call its __dlpack__()."),
+    Revived(
+        "jax.dlpack.to_dlpack",
+        revived_by="small_names",
+        advice="Pass the array itself, or call its __dlpack__().",
+    ),
     Adapted(
         "jax.nn",
         names="softmax log_softmax",

@@ -1,0 +1,247 @@
+"""What interpreters of jaxprs read: primitives' attributes, and the parameters of equations."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import jax
+import numpy as np
+from jax import lax
+
+from ..._dispatch.choices import first_found, optional
+from ..._dispatch.primitives import Primitive
+from ..._mirror.lookup import ABSENT
+from ..._mirror.resolve import find
+from ..._python.fetches import is_unpacking
+from ..hooks import Swap
+from ..insiders import is_insider
+
+_core = first_found("module of jaxprs", "jax._src:core")
+_WrappedFun = first_found("wrapped functions", "jax._src.linear_util:WrappedFun")
+_flat_trees = optional("flat trees", "jax._src.lax.control_flow.loops:ft", since=(0, 11, 2))
+
+Params = Mapping[str, Any]
+
+
+class PrimitiveMembers:
+    map_primitive = False
+
+    def def_custom_bind(self: Any, bind: Callable[..., Any]) -> Callable[..., Any]:
+        self.bind = bind
+        return bind
+
+
+class VarMembers:
+    suffix = ""
+
+    @property
+    def count(self) -> int:
+        return id(self)  # It served to tell variables apart, and to put them in some order.
+
+
+def _scan_counts(params: Params) -> list[int]:
+    return [len(part) for part in params["ft_in"].unpack()]
+
+
+# By primitive: each parameter that it has lost, from those that it has.
+_LOST: dict[str, dict[str, Callable[[Params], Any]]] = {
+    "scan": {
+        "num_consts": lambda params: _scan_counts(params)[0],
+        "num_carry": lambda params: _scan_counts(params)[1],
+        "linear": lambda params: (False,) * len(params["jaxpr"].in_avals),
+        "_split_transpose": lambda params: False,
+    },
+    "cond": {"linear": lambda params: (False,) * len(params["branches"][0].in_avals)},
+    "jit": {"resource_env": lambda params: None},
+    "pjit": {"resource_env": lambda params: None},
+    "custom_jvp_call": {"jvp_jaxpr_thunk": lambda params: params["jvp_jaxpr_fun"].call_wrapped},
+    "custom_vjp_call": {"fun_jaxpr": lambda params: params["call_jaxpr"]},
+    "device_put": {"device": lambda p: p["devices"][0], "src": lambda p: p["srcs"][0]},
+}
+
+
+class _Parameters(dict[str, Any]):
+    """An equation's parameters. A lost one can be read, but is not among them."""
+
+    __slots__ = ("_primitive",)
+    _primitive: str
+
+    def __missing__(self, name: str) -> Any:
+        return _LOST[self._primitive][name](self)
+
+    def copy(self) -> dict[str, Any]:
+        return _with_lost(self._primitive, self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+def _with_lost(primitive: str, params: Params) -> dict[str, Any]:
+    found = _Parameters(params)
+    found._primitive = primitive
+    return found
+
+
+def lost_parameters() -> Iterator[Swap]:
+    own = _core.JaxprEqn.__init__
+
+    @functools.wraps(own)
+    def initialise(self: Any, /, *args: Any, **kwargs: Any) -> None:
+        own(self, *args, **kwargs)
+        if self.primitive.name in _LOST:
+            self.params = _with_lost(self.primitive.name, self.params)
+
+    yield Swap(_core.JaxprEqn, "__init__", initialise)
+    for primitive in (lax.scan_p, lax.cond_p):
+        yield Swap(primitive, "bind", _taking_lost(primitive))
+
+
+def _taking_lost(primitive: Any) -> Callable[..., Any]:
+    own = primitive.bind
+
+    def bind(*args: Any, **params: Any) -> Any:
+        if not is_insider(sys._getframe(1)):
+            params = _as_now(primitive.name, len(args), params)
+        return own(*args, **params)
+
+    return bind
+
+
+def _as_now(primitive: str, inputs: int, params: dict[str, Any]) -> dict[str, Any]:
+    if primitive == "scan" and _flat_trees is not None and "num_carry" in params:
+        consts, carry = params["num_consts"], params["num_carry"]
+        outputs = len(params["jaxpr"].out_avals)
+        counts = {
+            "ft_in": (consts, carry, inputs - consts - carry),
+            "ft_out": (carry, outputs - carry),
+        }
+        for name, sizes in counts.items():
+            params[name] = _flat_trees.pack(tuple(map(_flat_trees.nones, sizes)))
+    present = _parameters_now(primitive)
+    kept = {
+        name: v for name, v in params.items() if name in present or name not in _LOST[primitive]
+    }
+    return {"_split_transpose": False, **kept} if "_split_transpose" in present else kept
+
+
+_X = np.ones((2, 2), np.float32)
+_UNARY = "cbrt cos exp exp2 expm1 log log1p logistic rsqrt sin sqrt tan tanh"
+# By primitive: a call that makes one equation of it, with the defaults of the installed release.
+_CALLS: dict[str, Callable[[Any], Any]] = {
+    **{name: getattr(lax, name) for name in _UNARY.split() if hasattr(lax, name)},
+    "broadcast_in_dim": lambda x: lax.broadcast(x, (2,)),
+    "conv_general_dilated": lambda x: lax.conv(x[None], x[None], (1,), "SAME"),
+    "convert_element_type": lambda x: x.astype("int32"),
+    "dot_general": lambda x: lax.dot(x, x),
+    "gather": lambda x: x[np.array([1, 0])],
+    "iota": lambda x: lax.iota("int32", 2),
+    "mul": lambda x: lax.mul(x, x),
+    "reduce_max": lambda x: x.max(),
+    "reduce_min": lambda x: x.min(),
+    "reduce_sum": lambda x: x.sum(),
+    "reshape": lambda x: x.reshape(4),
+    "top_k": lambda x: lax.top_k(x, 1),
+    "scan": lambda x: lax.scan(lambda carry, row: (carry, -row), 0.0, x),
+    "cond": lambda x: lax.cond(x[0, 0] > 0, lax.sin, lax.cos, x),
+}
+# These came later, and an old call means their defaults.
+_ADDED = ("accuracy", "is_stable", "out_dtype", "out_sharding", "sharding")
+
+
+@functools.cache
+def _parameters_now(primitive: str) -> dict[str, Any]:
+    with _core.eval_context():
+        equations = jax.make_jaxpr(_CALLS[primitive])(_X).eqns
+    return next(dict(each.params) for each in equations if each.primitive.name == primitive)
+
+
+def _added_defaults(primitive: str) -> dict[str, Any]:
+    present = _parameters_now(primitive) if primitive in _CALLS else {}
+    return {name: True if name == "is_stable" else None for name in _ADDED if name in present}
+
+
+def without_added(primitive: Any, params: Params) -> dict[str, Any]:
+    """Leave out what an old rule would refuse, and `bind` will put back."""
+    if primitive.name in _LOST:
+        return _with_lost(primitive.name, params)
+    if not _binds_leniently(primitive):
+        return dict(params)
+    added = _added_defaults(primitive.name)
+    return {name: value for name, value in params.items() if added.get(name, ABSENT) is not value}
+
+
+def _binds_leniently(primitive: Any) -> bool:
+    return primitive.name in _CALLS and "bind" in vars(primitive)
+
+
+def added_parameters() -> Iterator[Swap]:
+    def with_defaults(primitive: Any) -> Callable[..., Any]:
+        own = primitive.bind
+
+        def bind(*args: Any, **params: Any) -> Any:
+            if not is_insider(sys._getframe(1)):
+                params = {**_added_defaults(primitive.name), **params}
+                if primitive.name == "top_k" and "axis" in _parameters_now("top_k"):
+                    params.setdefault("axis", np.ndim(args[0]) - 1)
+            return own(*args, **params)
+
+        return bind
+
+    for name in _CALLS.keys() - _LOST.keys():
+        if (primitive := find(f"jax.lax.{name}_p")) is not ABSENT:
+            yield Swap(primitive, "bind", with_defaults(primitive))
+
+
+class _BindParameters(dict[Any, Any]):
+    """What `get_bind_params` gives now. Unpacked, it is the pair that it gave before."""
+
+    __slots__ = ("_primitive",)
+    _primitive: Any
+
+    def _pair(self) -> tuple[list[Any], dict[str, Any]]:
+        params = without_added(self._primitive, self)
+        return list(params.pop("subfuns", ())), params
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._pair()) if is_unpacking(sys._getframe(1)) else super().__iter__()
+
+    def __missing__(self, key: Any) -> Any:
+        return self._pair()[key] if key in (0, 1) else self._pair()[1][key]
+
+
+def bind_parameters_as_pair() -> Iterator[Swap]:
+    def as_both(own: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(own)
+        def get_bind_params(self: Any, params: Any) -> Any:
+            if is_insider(sys._getframe(1)):
+                return own(self, params)
+            found = _BindParameters(own(self, params))
+            found._primitive = self
+            return found
+
+        return get_bind_params
+
+    def bind(self: Any, *args: Any, **params: Any) -> Any:
+        if count := sum(type(each) is _WrappedFun for each in args):
+            args, params = args[count:], {**params, "subfuns": args[:count]}
+        return Primitive.bind(self, *args, **params)
+
+    for owner in (Primitive, *Primitive.__subclasses__()):
+        if owner.__module__.startswith("jax.") and "get_bind_params" in vars(owner):
+            yield Swap(owner, "get_bind_params", as_both(owner.get_bind_params))
+            if owner is not Primitive and "bind" not in vars(owner):
+                yield Swap(owner, "bind", bind)
+
+
+def closing_by_keyword() -> Iterator[Swap]:
+    """`ClosedJaxpr` is `Jaxpr` now, and old code may hold the class itself."""
+    own = _core.Jaxpr.__init__
+
+    @functools.wraps(own)
+    def initialise(self: Any, /, *args: Any, **kwargs: Any) -> None:
+        own(self, *([kwargs.pop("jaxpr")] if "jaxpr" in kwargs else args), **kwargs)
+
+    yield Swap(_core.Jaxpr, "__init__", initialise)

@@ -1,0 +1,120 @@
+"""What JAX once let pass in trees, tracers and users' rules."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import jax
+import numpy as np
+from jax import tree_util
+
+from ..._dispatch.choices import optional
+from ..._dispatch.primitives import Tracer
+from ..hooks import Swap
+from ..insiders import is_insider
+
+_PARTIAL_EVAL = "jax._src.interpreters.partial_eval"
+_MLIR = "jax._src.interpreters.mlir"
+_cached = optional(
+    "cached abstract evaluation", f"{_PARTIAL_EVAL}:_cached_abstract_eval", since=(0, 7)
+)
+_CacheKey = optional("key of cached lowerings", f"{_MLIR}:LoweringCacheKey", since=(0, 7))
+
+
+def none_as_prefix() -> Iterator[Swap]:
+    PyTreeDef: Any = type(tree_util.tree_structure(0))
+    own = PyTreeDef.flatten_up_to
+
+    def flatten_up_to(self: Any, tree: Any) -> list[Any]:
+        try:
+            return own(self, tree)
+        except ValueError as error:
+            if "Expected None" not in str(error):
+                raise
+        filled = self.unflatten([0] * self.num_leaves)
+        marks, with_nones = tree_util.tree_flatten(filled, is_leaf=lambda x: x is None)
+        return [part for mark, part in zip(marks, own(with_nones, tree)) if mark is not None]
+
+    yield Swap(PyTreeDef, "flatten_up_to", flatten_up_to)
+
+
+def hashable_tracers() -> Iterator[Swap]:
+    def by_identity(self: Any) -> int:
+        if is_insider(sys._getframe(1)):  # JAX tells a traced value from a static one by this.
+            raise TypeError(f"unhashable type: {type(self).__name__!r}")
+        return object.__hash__(self)
+
+    yield Swap(Tracer, "__hash__", by_identity)
+
+
+def unhashable_parameters() -> Iterator[Swap]:
+    """Two caches hash them. Such an equation does without both."""
+
+    @functools.wraps(_cached)
+    def abstract_eval(primitive: Any, /, *avals: Any, **params: Any) -> Any:
+        with contextlib.suppress(TypeError):  # If it is the rule's own error, it comes again.
+            return _cached(primitive, *avals, **params)
+        return primitive.abstract_eval(*avals, **params)
+
+    def cache_key(*args: Any, **kwargs: Any) -> Any:
+        try:
+            hash(key := _CacheKey(*args, **kwargs))
+        except TypeError:
+            return object()
+        return key
+
+    yield Swap(sys.modules[_PARTIAL_EVAL], "_cached_abstract_eval", abstract_eval)
+    yield Swap(sys.modules[_MLIR], "LoweringCacheKey", cache_key)
+
+
+def integer_tangents() -> Iterator[Swap]:
+    own = jax.custom_jvp.defjvp
+
+    @functools.wraps(own)
+    def defjvp(self: Any, jvp: Any, *args: Any, **kwargs: Any) -> Any:
+        own(self, jvp if is_insider(sys._getframe(1)) else _with_float0(jvp), *args, **kwargs)
+        return jvp
+
+    yield Swap(jax.custom_jvp, "defjvp", defjvp)
+
+
+def _with_float0(rule: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(rule)
+    def with_float0(*args: Any, **kwargs: Any) -> Any:
+        pair = rule(*args, **kwargs)
+        if not (isinstance(pair, (tuple, list)) and len(pair) == 2):
+            return pair  # JAX has the error for that.
+        primals, (tangents, tree) = tree_util.tree_leaves(pair[0]), tree_util.tree_flatten(pair[1])
+        are_exact = [_is_exact(p) and _is_exact(t) for p, t in zip(primals, tangents)]
+        if len(primals) != len(tangents) or not any(are_exact):
+            return pair
+        return pair[0], tree.unflatten(
+            np.zeros(np.shape(tangent), jax.dtypes.float0) if is_exact else tangent
+            for tangent, is_exact in zip(tangents, are_exact)
+        )
+
+    return with_float0
+
+
+def _is_exact(value: Any) -> bool:
+    dtype = getattr(value, "dtype", None)
+    if dtype is None:
+        return isinstance(value, int)
+    return getattr(dtype, "kind", "") in ("b", "i", "u") or jax.dtypes.issubdtype(
+        dtype, jax.dtypes.prng_key
+    )
+
+
+def specs_as_json() -> Iterator[Swap]:
+    own = json.JSONEncoder.default
+
+    @functools.wraps(own)
+    def default(self: Any, o: Any) -> Any:
+        return list(o) if isinstance(o, jax.sharding.PartitionSpec) else own(self, o)
+
+    yield Swap(json.JSONEncoder, "default", default)

@@ -1,0 +1,72 @@
+"""Old names of JAX's that need only a few lines each."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+import jax
+
+from ..._dispatch.primitives import Primitive, ShapedArray
+from ..._mirror.resolve import resolve
+
+
+class _WithShaped(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, ShapedArray)
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        return subclass is cls or issubclass(subclass, ShapedArray)
+
+
+class UnshapedArray(metaclass=_WithShaped):
+    """It was the base class of every array's type, so a type test must still pass."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> NoReturn:
+        raise NotImplementedError("Every array's type has a shape now. Use jax.core.ShapedArray.")
+
+
+def lattice_join(x: Any, y: Any) -> Any:
+    if x is None or y is None:
+        return y if x is None else x
+    if not resolve("jax.core.typematch")(x, y):
+        raise TypeError(f"{x} and {y} have no type in common.")
+    return y if getattr(x, "weak_type", False) else x
+
+
+def extend_axis_env(axis_name: Any, size: int, tag: Any) -> Any:
+    return resolve("jax.core.extend_axis_env_nd")([(axis_name, size)])
+
+
+def to_dlpack(x: Any, take_ownership: bool = False, stream: Any = None) -> Any:
+    return x.__dlpack__(stream=stream)
+
+
+def xla_computation(fun: Callable[..., Any], static_argnums: Sequence[int] = ()) -> Any:
+    @functools.wraps(fun)
+    def computation(*args: Any, **kwargs: Any) -> Any:
+        jitted = jax.jit(fun, static_argnums=static_argnums, keep_unused=True)
+        return jitted.lower(*args, **kwargs).compiler_ir("hlo")
+
+    return computation
+
+
+def gpu_lowering(*args: Any, **kwargs: Any) -> NoReturn:
+    raise NotImplementedError(
+        "jaxlib's lowerings of sparse products for GPUs are gone. Run this on the CPU, or use "
+        "jax.experimental.sparse."
+    )
+
+
+# A key for tables of rules, which no equation has.
+xla_call_p = Primitive("xla_call")
+
+
+def is_python_scalar(x: Any) -> bool:
+    aval = getattr(x, "aval", None)
+    return type(x) in (bool, int, float, complex) if aval is None else aval.weak_type and not x.ndim
+
+
+def is_unspecified(sharding: Any) -> bool:
+    return type(sharding).__name__ == "UnspecifiedValue"

@@ -1,0 +1,48 @@
+"""Objects that pass for arrays through ``__jax_array__``, as brainpy's and objax's variables do."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Iterator
+from types import FunctionType
+from typing import Any
+
+from ..._dispatch.choices import first_found, optional
+from ..hooks import Entry, Swap
+
+_core = first_found("module of types", "jax._src:core")
+_dtypes = first_found("module of dtypes", "jax._src:dtypes")
+_types_of_values = first_found("table of types", "jax._src.core:pytype_aval_mappings")
+_canonical = optional("canonical values", "jax._src.dtypes:canonicalize_value", since=(0, 8))
+
+
+def _unwrapper(value: Any) -> Any:
+    return None if isinstance(value, type) else getattr(value, "__jax_array__", None)
+
+
+def as_arrays() -> Iterator[Any]:
+    # JAX looks a value's classes up in this table, so `object` is asked only after all the rest.
+    # For a value that is no wrapper, the function that asked goes on as if we were not there.
+    scope = {**vars(_core), "pytype_aval_mappings": {}}
+    askers = {each.__code__: each for each in (_core.typeof, _core.shaped_abstractify)}
+    without_table = {code: FunctionType(code, scope) for code in askers}
+
+    def type_of_other(value: Any) -> Any:
+        if unwrap := _unwrapper(value):
+            return _core.typeof(unwrap())
+        return without_table.get(sys._getframe(1).f_code, without_table[_core.typeof.__code__])(
+            value
+        )
+
+    @functools.wraps(_canonical)
+    def canonicalize_value(value: Any) -> Any:
+        try:
+            return _canonical(value)
+        except (TypeError, ValueError):
+            if not (unwrap := _unwrapper(value)):
+                raise
+        return _canonical(unwrap())
+
+    yield Entry(_types_of_values, object, type_of_other)
+    yield Swap(_dtypes, "canonicalize_value", canonicalize_value)
