@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from compat._names import behaviour, census_file
 from compat._names.behaviour.lost_members import SAMPLES
+from compat._names.behaviour.parameters import CALLS, sample
 from compat._names.census_file import Row
 
 from .environments import prepare
@@ -19,6 +20,10 @@ _OPTIONS = ("options", "")
 _MARKS = {True: "+", False: ".", None: "!"}  # The last is for a call that raises.
 
 
+def _parameters(primitive: str) -> Question:
+    return "members", f"__import__('types').SimpleNamespace(**{sample(primitive)})"
+
+
 def merge(answers: Sequence[Answers]) -> Iterator[Row]:
     def varying(question: Question, prefix: str, kind: str) -> Iterator[Row]:
         for name in set().union(*(each[question] for each in answers)):
@@ -27,8 +32,10 @@ def merge(answers: Sequence[Answers]) -> Iterator[Row]:
                 yield Row(prefix + name, kind, status)
 
     yield from varying(_OPTIONS, "", "option")
-    for owner, sample in SAMPLES.items():
-        yield from varying(("members", sample), f"{owner}.", "member")
+    for owner, source in SAMPLES.items():
+        yield from varying(("members", source), f"{owner}.", "member")
+    for primitive in CALLS:
+        yield from varying(_parameters(primitive), f"{primitive}_p.", "parameter")
     for kind, entries in (("rule", behaviour.STRICTER), ("result", behaviour.CHANGED)):
         for entry in entries:
             status = "".join(_MARKS[each["shows", entry.shows]] for each in answers)
@@ -37,7 +44,8 @@ def merge(answers: Sequence[Answers]) -> Iterator[Row]:
 
 def main() -> None:
     releases = load_releases()
-    questions = [_OPTIONS, *(("members", sample) for sample in SAMPLES.values())]
+    questions = [_OPTIONS, *(("members", source) for source in SAMPLES.values())]
+    questions += map(_parameters, CALLS)
     questions += [("shows", entry.shows) for entry in (*behaviour.STRICTER, *behaviour.CHANGED)]
     with ThreadPoolExecutor(min(2, os.cpu_count() or 1)) as pool:
         answers = list(

@@ -13,7 +13,14 @@ from collections.abc import Callable, Mapping
 from types import CodeType, FrameType
 from typing import Any
 
-from .._python.bytecode import ESCAPES, Attribute, Call, global_that_holds, uses_of_fetched
+from .._python.bytecode import (
+    COMPARED,
+    ESCAPES,
+    Attribute,
+    Call,
+    global_that_holds,
+    uses_of_fetched,
+)
 from .._python.confinement import confine
 from .._python.lazy_imports import HAS_LAZY_IMPORTS, RESOLVERS, note_resolver
 
@@ -25,6 +32,7 @@ class AdaptedClass:
 
     ``arguments`` turns any release's call of the constructor into this release's, and
     ``takes(positional, keywords)`` says whether a call of that form is right as it stands.
+    ``is_instance`` answers `isinstance`, where JAX's class would give another answer than it did.
     """
 
     def __init__(
@@ -34,12 +42,14 @@ class AdaptedClass:
         members: Mapping[str, Callable[..., Any]] | None = None,
         arguments: Callable[..., Arguments] | None = None,
         takes: Callable[[int, tuple[str, ...]], bool] = lambda positional, keywords: False,
+        is_instance: Callable[[object], bool] | None = None,
     ) -> None:
         self.own = own
         self.members = dict(members or {})
         self.arguments = arguments
         self._takes = takes
-        self._stand_in = _stand_in(own, self.members, arguments)
+        self._stand_in = _stand_in(own, self.members, arguments, is_instance)
+        self._has_own_test = is_instance is not None
         self._choose = functools.lru_cache(maxsize=1024)(self._choose_for)
 
     def for_use_in(self, frame: FrameType) -> type:
@@ -59,6 +69,8 @@ class AdaptedClass:
         return self._stand_in, global_that_holds(code, offset)
 
     def _fails(self, use: object) -> bool:
+        if use == COMPARED:
+            return self._has_own_test
         if isinstance(use, Call) and self.arguments:
             return use.positional is None or not self._takes(use.positional, use.keywords)
         return isinstance(use, Attribute) and use.name in self.members
@@ -68,6 +80,7 @@ def _stand_in(
     own: type,
     members: Mapping[str, Callable[..., Any]],
     arguments: Callable[..., Arguments] | None,
+    is_instance: Callable[[object], bool] | None,
 ) -> type:
     class StandIn(type):
         def __call__(cls, *args: Any, **kwargs: Any) -> Any:
@@ -79,7 +92,7 @@ def _stand_in(
             return members[name] if name in members else getattr(own, name)
 
         def __instancecheck__(cls, instance: object) -> bool:
-            return isinstance(instance, own)
+            return is_instance(instance) if is_instance else isinstance(instance, own)
 
         def __subclasscheck__(cls, subclass: type) -> bool:
             return subclass is cls or issubclass(subclass, own)

@@ -14,17 +14,17 @@ from .._mirror.classes import AdaptedClass
 from .._mirror.lookup import ABSENT
 from .._mirror.resolve import find, holds_names
 from .._names import census
-from .._names.behaviour import STRICTER
 from .._names.entries import Adapted, Gone, Revived
 from .._names.table import by_path, entry_for
 from .._names.version_text import numbers
 from .._python.fetches import module_of
-from . import supplied
+from . import restorations, supplied
 from .code_behind import code_behind
 from .forwarder import Forwarder
 from .holders import ADAPTERS, holders
 from .insiders import FOLDER
 from .like.changes import watching
+from .revived.closed_jaxprs import telling_open_from_closed
 from .revived.inert import inert_class
 from .successors import SUCCESSORS
 
@@ -46,7 +46,7 @@ def missing(path: str) -> Any:
         if found is ABSENT and _is_old(f"{later}.{name}"):
             found = _find(f"{later}.{name}")
     is_function = callable(found) and not inspect.isclass(found)
-    return _as_before(path, found) if is_function else found
+    return _as_before(path, found) if is_function or isinstance(found, AdaptedClass) else found
 
 
 def _find(path: str) -> Any:
@@ -107,7 +107,7 @@ def changed(path: str, own: Any) -> Any:
     is_kept = isinstance(entry, Adapted) and entry.stays_under_install(own)
     adapted = find(path) if isinstance(entry, Adapted) and not is_kept else own
     if isinstance(adapted, AdaptedClass):
-        return adapted
+        return _as_before(path, adapted)
     # Another class in place of JAX's would fail `isinstance` and `is`.
     if not callable(adapted) or inspect.isclass(own):
         return own
@@ -116,12 +116,11 @@ def changed(path: str, own: Any) -> Any:
 
 
 def _as_before(path: str, function: Any) -> Any:
+    if isinstance(function, AdaptedClass):
+        return telling_open_from_closed(function) if path.endswith(".ClosedJaxpr") else function
     if path in ADAPTERS:
         function = ADAPTERS[path](function)
-    for rule in STRICTER:
-        if path in rule.paths.split() and (numbers(rule.since) or ()) <= JAX_RELEASE:
-            function = code_behind(rule.by)(function)
-    return watching(path, function)
+    return watching(path, restorations.lenient(path, function))
 
 
 def _is_known(path: str) -> bool:

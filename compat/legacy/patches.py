@@ -170,13 +170,15 @@ class Patches:
         return ABSENT
 
     def _revive(self, path: str) -> ModuleType:
+        # One that stood for another module has that one's lost names too.
+        paths = list(dict.fromkeys([path, getattr(_answers().missing(path), "__name__", path)]))
         with LOCK:
             if path not in self._revived:
                 module = ModuleType(path, f"The names that {path} had, from compat.legacy.")
                 spec = ModuleSpec(path, self, is_package=True)  # type: ignore[arg-type]
                 vars(module).update({REVIVED: path, "__path__": [], "__spec__": spec})
-                missing = functools.partial(self._missing, [path])
-                self._modules[id(module)] = ModuleHook(module, missing), [path]
+                missing = functools.partial(self._missing, paths)
+                self._modules[id(module)] = ModuleHook(module, missing), paths
                 self._revived[path] = module
             return self._revived[path]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .._dispatch.release import JAX_RELEASE
@@ -16,26 +16,46 @@ from .hooks import MemberHook, Swap
 from .like import wanted
 from .methods import replacements
 from .owners import classes_of
-from .revived import pickles
+from .revived import equations, pickles
 from .revived.configuration import lost_options
 
+Function = Callable[..., Any]
 
-def _has_hooks(rule: Stricter) -> bool:
-    return bool(rule.by) and not rule.paths and (numbers(rule.since) or ()) <= JAX_RELEASE
+
+def _is_refused(rule: Stricter) -> bool:
+    return bool(rule.by) and (numbers(rule.since) or ()) <= JAX_RELEASE
+
+
+def _is_wanted(rule: Stricter) -> bool:
+    return (wanted.release() or JAX_RELEASE) < (numbers(rule.since) or ())
+
+
+def lenient(path: str, function: Function) -> Function:
+    """Return the function at a path, made to take what it took."""
+    for rule in STRICTER:
+        if path in rule.paths.split() and _is_refused(rule):
+            adapted = code_behind(rule.by)(function)
+            function = _while_wanted(rule, adapted, function) if rule.only_like else adapted
+    return function
+
+
+def _while_wanted(rule: Stricter, old: Function, own: Function) -> Function:
+    return lambda *args, **kwargs: (old if _is_wanted(rule) else own)(*args, **kwargs)
 
 
 def hooks_of_release() -> Iterator[Any]:
     """The leniency that working code could notice, if the wanted release had it."""
-    like = wanted.release()
+    if (wanted.release() or JAX_RELEASE) < JAX_RELEASE and JAX_RELEASE >= (0, 4, 31):
+        yield from equations.hiding_added()  # The census says which parameters came after it.
     for rule in STRICTER:
-        if _has_hooks(rule) and rule.only_like and like and like < (numbers(rule.since) or ()):
+        if _is_refused(rule) and not rule.paths and rule.only_like and _is_wanted(rule):
             yield from code_behind(rule.by)()
 
 
 def hooks() -> Iterator[Any]:
     yield from (Swap(*each) for each in replacements())
     for rule in STRICTER:
-        if _has_hooks(rule) and not rule.only_like:
+        if _is_refused(rule) and not (rule.paths or rule.only_like):
             yield from code_behind(rule.by)()
     yield from lost_options()
     yield from pickles.hooks()

@@ -27,7 +27,7 @@ def _load() -> tuple[list[str], dict[str, census_file.Row]]:
 
 
 def rows() -> dict[str, census_file.Row]:
-    """Each is a "member", as in ``jax.Array.device_buffer``, "option", "rule" or "result"."""
+    """Each is a "member", "parameter" (as ``sin_p.accuracy``), "option", "rule" or "result"."""
     return _load()[1]
 
 

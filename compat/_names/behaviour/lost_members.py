@@ -61,7 +61,7 @@ MEMBERS = [
         "def_custom_bind map_primitive",
         by="revived.equations:PrimitiveMembers",
     ),
-    Member("jax.core.Var", "count suffix", by="revived.equations:VarMembers"),
+    Member("jax.core.Var", "count suffix", by="revived.closed_jaxprs:VarMembers"),
     Member("jax.core.Trace", "level sublevel", by="revived.trace_stack:TraceMembers"),
     Member(
         "jax.sharding.NamedSharding",

@@ -81,14 +81,6 @@ _ARRAYS = [
 
 _ARGUMENTS = [
     Stricter(
-        "lists in products",
-        since="0.4.27",
-        what="inner, outer and kron took lists.",
-        shows="jnp.outer([1, 2], [3]).tolist() == [[3], [6]]",
-        by="revived.loose_calls:lists_as_arrays",
-        paths=_in_numpy("inner outer kron cross"),
-    ),
-    Stricter(
         "lists in atleast_1d",
         since="0.10.0",
         what="atleast_1d, atleast_2d and atleast_3d took lists.",
@@ -159,7 +151,7 @@ _ARGUMENTS = [
 _TRANSFORMATIONS = [
     Stricter(
         "hashable tracers",
-        since="0.4.35",
+        since="0.4.36",
         what="A tracer had a hash.",
         shows="jax.eval_shape(lambda x: {x: x}.popitem()[1], 1.0).shape == ()",
         by="revived.loose_rules:hashable_tracers",
@@ -240,16 +232,52 @@ _TRANSFORMATIONS = [
             closed = jax.make_jaxpr(abs)(1.0)
             type(closed)(jaxpr=closed.jaxpr, consts=[]).eqns == closed.eqns
         """,
-        by="revived.equations:closing_by_keyword",
+        by="revived.closed_jaxprs:closing_by_keyword",
+    ),
+    Stricter(
+        "open and closed jaxprs",
+        since="0.11.0",
+        what="What a ClosedJaxpr held was no ClosedJaxpr.",
+        shows="""
+            closed = jax.make_jaxpr(abs)(1.0)
+            closed.jaxpr is not closed
+        """,
+        by="revived.closed_jaxprs:opening",
+        only_like=True,
+    ),
+    Stricter(
+        "ordered variables",
+        since="0.6.0",
+        what="A jaxpr's variables could be sorted.",
+        shows="len(sorted(jax.make_jaxpr(jnp.add)(1, 2).jaxpr.invars)) == 2",
+        by="revived.closed_jaxprs:ordered_variables",
+    ),
+    Stricter(
+        "structs without weak types",
+        since="0.4.32",
+        what="eval_shape's results had no weak types, and so were equal where the dtypes were.",
+        shows="jax.eval_shape(lambda: 1.0) == jax.eval_shape(lambda: np.float32(1))",
+        by="revived.loose_calls:without_weak_types",
+        paths="jax.eval_shape",
+        only_like=True,
+    ),
+    Stricter(
+        "booleans through stop_gradient",
+        since="0.8.1",
+        what="stop_gradient left Python's booleans and integers as they were.",
+        shows="jax.jit(lambda: 1.0 if jax.lax.stop_gradient(True) else 0.0)() == 1",
+        by="revived.loose_calls:sparing_integers",
+        paths="jax.lax.stop_gradient",
+        only_like=True,
     ),
     Stricter(
         "input types as pairs",
-        since="0.8.3",
+        since="0.8.1",
         what="linear_util.annotate took each input's type with a flag.",
         shows="""
             from jax._src import linear_util
             pair = jax.core.ShapedArray((), np.dtype("float32")), True
-            bool(linear_util.annotate(linear_util.wrap_init(abs), (pair,)).in_type)
+            linear_util._check_input_type((pair,)) is None
         """,
         by="revived.staging:input_types_as_pairs",
     ),

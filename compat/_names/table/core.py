@@ -278,7 +278,7 @@ ENTRIES = [
         "jax.core",
         names="""
             apply_todos call_bind_with_continuation map_bind map_bind_with_continuation
-            new_base_main process_env_traces_call process_env_traces_map raise_as_much_as_possible
+            new_base_main process_env_traces_call process_env_traces_map
         """,
         advice=_STACK,
     ),
@@ -288,7 +288,12 @@ ENTRIES = [
         revived_by="trace_stack",
         advice=_STACK,
     ),
-    Revived("jax.core", names="new_main new_sublevel", revived_by="old_traces", advice=_STACK),
+    Revived(
+        "jax.core",
+        names="new_main new_sublevel raise_as_much_as_possible",
+        revived_by="old_traces",
+        advice=_STACK,
+    ),
     Gone("jax.core.NameGatheringSubst", advice=_NAMED),
     Gone("jax.core", names="collections namedtuple partial ref total_ordering", advice=_STANDARD),
     Revived("jax.core.thread_local_state", revived_by="trace_stack", advice=_THREAD_STATE),

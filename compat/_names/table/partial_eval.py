@@ -115,11 +115,15 @@ ENTRIES = [
         advice=_DYNAMIC,
     ),
     Gone("jax.interpreters.partial_eval.trivial_ctx", advice=_NULL),
-    Gone("jax.interpreters.partial_eval", names="trace_to_jaxpr trace_to_subjaxpr", advice=_STEP),
+    Gone("jax.interpreters.partial_eval.trace_to_subjaxpr", advice=_STEP),
+    Revived(
+        "jax.interpreters.partial_eval.trace_to_jaxpr_final", revived_by="staging", advice=_TRACE
+    ),
+    Revived("jax.interpreters.partial_eval.trace_to_jaxpr", revived_by="staging", advice=_STEP),
     Gone(
         "jax.interpreters.partial_eval",
         names="""
-            extend_jaxpr_stack trace_to_jaxpr_final trace_to_jaxpr_final2
+            extend_jaxpr_stack trace_to_jaxpr_final2
             trace_to_subjaxpr_dynamic trace_to_subjaxpr_dynamic2
         """,
         advice=_TRACE,

@@ -50,7 +50,8 @@ ENTRIES = [
     ),
     Revived(
         "jax._src.sharding_impls.is_unspecified",
-        revived_by="small_names",
+        "jax.interpreters.pxla._is_unspecified",
+        revived_by="small_names:is_unspecified",
         advice="Test for an UnspecifiedValue.",
     ),
     Supplied(

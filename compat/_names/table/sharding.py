@@ -7,7 +7,6 @@ from ..entries import (
     NO_CALL,
     Adapted,
     Gone,
-    Inert,
     KeepWhile,
     Moved,
     Revived,
@@ -79,7 +78,7 @@ ENTRIES = [
         "jax.sharding", names="make_single_device_sharding is_single_device_sharding", by="sharding"
     ),
     Revived("jax.sharding.PositionalSharding", revived_by="shardings", advice=_USE_NAMED),
-    Inert("jax.sharding.PmapSharding", advice=_USE_NAMED),
+    Revived("jax.sharding.PmapSharding", revived_by="shardings", advice=_USE_NAMED),
     Moved("jax", "jax._src.api", names="device_put_sharded device_put_replicated"),
     Moved("jax.lax.with_sharding_constraint", "jax.experimental.pjit.with_sharding_constraint"),
     Supplied("jax.make_array_from_process_local_data", by="sharding"),

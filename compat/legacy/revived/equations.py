@@ -15,13 +15,16 @@ from ..._dispatch.choices import first_found, optional
 from ..._dispatch.primitives import Primitive
 from ..._mirror.lookup import ABSENT
 from ..._mirror.resolve import find
+from ..._names import behaviour
+from ..._names.behaviour.parameters import ADDED, CALLS, sample
 from ..._python.fetches import is_unpacking
 from ..hooks import Swap
 from ..insiders import is_insider
+from ..like import wanted
 
 _core = first_found("module of jaxprs", "jax._src:core")
 _WrappedFun = first_found("wrapped functions", "jax._src.linear_util:WrappedFun")
-_flat_trees = optional("flat trees", "jax._src.lax.control_flow.loops:ft", since=(0, 11, 2))
+_flat_trees = optional("flat trees", "jax._src.lax.control_flow.loops:ft", since=(0, 11))
 
 Params = Mapping[str, Any]
 
@@ -32,14 +35,6 @@ class PrimitiveMembers:
     def def_custom_bind(self: Any, bind: Callable[..., Any]) -> Callable[..., Any]:
         self.bind = bind
         return bind
-
-
-class VarMembers:
-    suffix = ""
-
-    @property
-    def count(self) -> int:
-        return id(self)  # It served to tell variables apart, and to put them in some order.
 
 
 def _scan_counts(params: Params) -> list[int]:
@@ -61,6 +56,8 @@ _LOST: dict[str, dict[str, Callable[[Params], Any]]] = {
     "custom_vjp_call": {"fun_jaxpr": lambda params: params["call_jaxpr"]},
     "device_put": {"device": lambda p: p["devices"][0], "src": lambda p: p["srcs"][0]},
 }
+
+_GAINERS = CALLS.keys() - _LOST.keys()
 
 
 class _Parameters(dict[str, Any]):
@@ -95,7 +92,7 @@ def lost_parameters() -> Iterator[Swap]:
             self.params = _with_lost(self.primitive.name, self.params)
 
     yield Swap(_core.JaxprEqn, "__init__", initialise)
-    for primitive in (lax.scan_p, lax.cond_p):
+    for primitive in (lax.scan_p, lax.cond_p, find("jax.extend.core.primitives.jit_p")):
         yield Swap(primitive, "bind", _taking_lost(primitive))
 
 
@@ -121,60 +118,79 @@ def _as_now(primitive: str, inputs: int, params: dict[str, Any]) -> dict[str, An
         for name, sizes in counts.items():
             params[name] = _flat_trees.pack(tuple(map(_flat_trees.nones, sizes)))
     present = _parameters_now(primitive)
+    if primitive in ("jit", "pjit"):
+        # Code that adds inputs or outputs knows to add shardings, and not layouts.
+        params = {**present, **params}
+        for end in ("in", "out"):
+            if len(params.get(f"{end}_layouts", ())) != (count := len(params[f"{end}_shardings"])):
+                params[f"{end}_layouts"] = (None,) * count
     kept = {
         name: v for name, v in params.items() if name in present or name not in _LOST[primitive]
     }
     return {"_split_transpose": False, **kept} if "_split_transpose" in present else kept
 
 
-_X = np.ones((2, 2), np.float32)
-_UNARY = "cbrt cos exp exp2 expm1 log log1p logistic rsqrt sin sqrt tan tanh"
-# By primitive: a call that makes one equation of it, with the defaults of the installed release.
-_CALLS: dict[str, Callable[[Any], Any]] = {
-    **{name: getattr(lax, name) for name in _UNARY.split() if hasattr(lax, name)},
-    "broadcast_in_dim": lambda x: lax.broadcast(x, (2,)),
-    "conv_general_dilated": lambda x: lax.conv(x[None], x[None], (1,), "SAME"),
-    "convert_element_type": lambda x: x.astype("int32"),
-    "dot_general": lambda x: lax.dot(x, x),
-    "gather": lambda x: x[np.array([1, 0])],
-    "iota": lambda x: lax.iota("int32", 2),
-    "mul": lambda x: lax.mul(x, x),
-    "reduce_max": lambda x: x.max(),
-    "reduce_min": lambda x: x.min(),
-    "reduce_sum": lambda x: x.sum(),
-    "reshape": lambda x: x.reshape(4),
-    "top_k": lambda x: lax.top_k(x, 1),
-    "scan": lambda x: lax.scan(lambda carry, row: (carry, -row), 0.0, x),
-    "cond": lambda x: lax.cond(x[0, 0] > 0, lax.sin, lax.cos, x),
-}
-# These came later, and an old call means their defaults.
-_ADDED = ("accuracy", "is_stable", "out_dtype", "out_sharding", "sharding")
-
-
 @functools.cache
 def _parameters_now(primitive: str) -> dict[str, Any]:
     with _core.eval_context():
-        equations = jax.make_jaxpr(_CALLS[primitive])(_X).eqns
-    return next(dict(each.params) for each in equations if each.primitive.name == primitive)
+        return dict(
+            eval(sample("jit" if primitive == "pjit" else primitive), {"jax": jax, "np": np})
+        )
+
+
+# By primitive, once old code has needed them.
+_defaults: dict[str, dict[str, Any]] = {}
 
 
 def _added_defaults(primitive: str) -> dict[str, Any]:
-    present = _parameters_now(primitive) if primitive in _CALLS else {}
-    return {name: True if name == "is_stable" else None for name in _ADDED if name in present}
+    if primitive not in _defaults:
+        present = _parameters_now(primitive)
+        _defaults[primitive] = {name: value for name, value in ADDED.items() if name in present}
+    return _defaults[primitive]
 
 
 def without_added(primitive: Any, params: Params) -> dict[str, Any]:
     """Leave out what an old rule would refuse, and `bind` will put back."""
     if primitive.name in _LOST:
         return _with_lost(primitive.name, params)
-    if not _binds_leniently(primitive):
-        return dict(params)
-    added = _added_defaults(primitive.name)
-    return {name: value for name, value in params.items() if added.get(name, ABSENT) is not value}
+    added = _added_defaults(primitive.name) if _binds_leniently(primitive) else {}
+    return {
+        name: value
+        for name, value in params.items()
+        if added.get(name, ABSENT) is not value or _was_there(f"{primitive.name}_p.{name}")
+    }
+
+
+def _was_there(parameter: str) -> bool:
+    like = wanted.release()
+    return bool(like and parameter in behaviour.rows() and behaviour.is_past(parameter, like))
+
+
+def hiding_added() -> Iterator[Swap]:
+    """Interpreters pass an equation's parameters on as keywords, to rules that know only the old."""
+    own, slot = _core.JaxprEqn.__init__, _core.JaxprEqn.params
+
+    def read(self: Any) -> Any:
+        params = slot.__get__(self)
+        is_old = wanted.release() and not is_insider(sys._getframe(1))
+        return without_added(self.primitive, params) if is_old else params
+
+    # Only the equations that need it pay for the property.
+    members = {"__slots__": (), "params": property(read, slot.__set__)}
+    Hiding = type("JaxprEqn", (_core.JaxprEqn,), members)
+
+    @functools.wraps(own)
+    def initialise(self: Any, /, *args: Any, **kwargs: Any) -> None:
+        own(self, *args, **kwargs)
+        if self.primitive.name in _GAINERS and _binds_leniently(self.primitive):
+            self.params = {**_defaults.get(self.primitive.name, {}), **self.params}
+            self.__class__ = Hiding
+
+    yield Swap(_core.JaxprEqn, "__init__", initialise)
 
 
 def _binds_leniently(primitive: Any) -> bool:
-    return primitive.name in _CALLS and "bind" in vars(primitive)
+    return primitive.name in _GAINERS and "bind" in vars(primitive)
 
 
 def added_parameters() -> Iterator[Swap]:
@@ -190,7 +206,7 @@ def added_parameters() -> Iterator[Swap]:
 
         return bind
 
-    for name in _CALLS.keys() - _LOST.keys():
+    for name in _GAINERS:
         if (primitive := find(f"jax.lax.{name}_p")) is not ABSENT:
             yield Swap(primitive, "bind", with_defaults(primitive))
 
@@ -234,14 +250,3 @@ def bind_parameters_as_pair() -> Iterator[Swap]:
             yield Swap(owner, "get_bind_params", as_both(owner.get_bind_params))
             if owner is not Primitive and "bind" not in vars(owner):
                 yield Swap(owner, "bind", bind)
-
-
-def closing_by_keyword() -> Iterator[Swap]:
-    """`ClosedJaxpr` is `Jaxpr` now, and old code may hold the class itself."""
-    own = _core.Jaxpr.__init__
-
-    @functools.wraps(own)
-    def initialise(self: Any, /, *args: Any, **kwargs: Any) -> None:
-        own(self, *([kwargs.pop("jaxpr")] if "jaxpr" in kwargs else args), **kwargs)
-
-    yield Swap(_core.Jaxpr, "__init__", initialise)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import types
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from ..._dispatch.release import DESCRIPTION
 
 
 @functools.cache
-def inert_class(path: str) -> type:
+def inert_class(path: str, is_instance: Callable[[Any], bool] = lambda value: False) -> type:
     module, _, name = path.rpartition(".")
 
     def refuse(cls: type, *args: Any, **kwargs: Any) -> NoReturn:
@@ -21,4 +22,5 @@ def inert_class(path: str) -> type:
         )
 
     members = {"__new__": refuse, "__class_getitem__": classmethod(types.GenericAlias)}
-    return type(name, (), {**members, "__module__": module})
+    test = {"__instancecheck__": lambda cls, value: is_instance(value)}
+    return type("Inert", (type,), test)(name, (), {**members, "__module__": module})

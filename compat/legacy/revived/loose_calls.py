@@ -1,4 +1,4 @@
-"""Arguments that JAX's functions once took. Each adapter leaves a call that works as it is."""
+"""Arguments that JAX's functions once took. Each adapter is for a `Stricter` entry."""
 
 from __future__ import annotations
 
@@ -77,3 +77,17 @@ def plane_vectors(own: Function, a: Any, b: Any, **kwargs: Any) -> Any:
 
     product = own(in_space(a), in_space(b))
     return product[..., 2] if a.shape[-1] == b.shape[-1] else product
+
+
+def without_weak_types(own: Function) -> Function:
+    def strong(struct: Any) -> Any:
+        return jax.ShapeDtypeStruct(struct.shape, struct.dtype) if struct.weak_type else struct
+
+    return lambda *args, **kwargs: jax.tree_util.tree_map(strong, own(*args, **kwargs))
+
+
+def sparing_integers(own: Function) -> Function:
+    def stop_gradient(x: Any) -> Any:
+        return jax.tree_util.tree_map(lambda leaf: leaf if isinstance(leaf, int) else own(leaf), x)
+
+    return stop_gradient

@@ -14,13 +14,14 @@ from typing import Any
 
 from ..._dispatch.choices import first_found, optional
 from ..._dispatch.primitives import Tracer
-from ..._mirror.resolve import resolve
 from ..hooks import Swap
 from . import equations
-from .trace_stack import MainTrace, ThreadLocalState, main_of, running_traces
+from .trace_stack import MainTrace, ThreadLocalState, dynamic_trace, main_of, running_traces
 
 _Trace = first_found("Trace", "jax._src.core:Trace")
 _set_current = optional("setting the trace", "jax._src.core:set_current_trace", since=(0, 4, 36))
+_context = optional("holder of the trace", "jax._src.core:trace_ctx", since=(0, 4, 36))
+_running: set[MainTrace] = set()
 
 
 class _Bridge(_Trace):  # type: ignore[misc,valid-type]
@@ -38,12 +39,12 @@ class _Bridge(_Trace):  # type: ignore[misc,valid-type]
     ) -> Any:
         if not (self._is_dynamic or self._is_ours(values)):
             with _set_current(self.parent_trace):
-                return primitive.bind(*map(self._bridged, funs), *values, **params)
-        trace = self.tag.with_cur_sublevel()
+                return primitive.bind(*funs, *values, **params)
         # The rule's own operations on plain values must go down, and not come back to it.
         was_dynamic, self._is_dynamic = self._is_dynamic, False
         try:
             with _set_current(self):
+                trace = self.tag.with_cur_sublevel()
                 tracers = [trace.full_raise(value) for value in values]
                 if funs:
                     results = getattr(trace, method)(primitive, *funs, tracers, **params)
@@ -53,18 +54,6 @@ class _Bridge(_Trace):  # type: ignore[misc,valid-type]
         finally:
             self._is_dynamic = was_dynamic
         return list(map(_lowered, results)) if primitive.multiple_results else _lowered(results)
-
-    def _bridged(self, fun: Any) -> Any:
-        """A function that another trace calls back may make tracers of ours again."""
-
-        def call(*args: Any) -> Any:
-            with _set_current(_Bridge(self.tag, is_dynamic=False)):
-                return fun.call_wrapped(*args)
-
-        wrap_init = resolve("jax.extend.linear_util.wrap_init")
-        bridged = wrap_init(call, debug_info=getattr(fun, "debug_info", None))
-        bridged.stores = fun.stores  # JAX empties these before it calls a rule again.
-        return bridged
 
     def stage_value(self, val: Any) -> Any:
         return val if self._is_ours([val]) else self.parent_trace.stage_value(val)
@@ -91,12 +80,39 @@ def new_main(trace_type: type, dynamic: bool = False, **payload: Any) -> Iterato
             "Use a later release of the library that does so."
         )
     main = MainTrace(ThreadLocalState.trace_state.trace_stack.next_level(), trace_type, **payload)
-    with _set_current(_Bridge(main, dynamic)):
-        yield main
+    _running.add(main)
+    try:
+        with _set_current(_Bridge(main, dynamic)):
+            yield main
+    finally:
+        _running.remove(main)
+
+
+def _resume(main: MainTrace) -> None:
+    """Bridge again where old code makes a trace within a function that another trace called.
+
+    Nothing need undo it: that other trace puts back its own when the function returns.
+    """
+    traces = running_traces()
+    is_bridged = main in map(main_of, traces[traces.index(dynamic_trace()) :])
+    if main in _running and not is_bridged:
+        _context.set_trace(_Bridge(main, is_dynamic=False))
 
 
 def new_sublevel() -> contextlib.nullcontext[None]:
     return contextlib.nullcontext()
+
+
+def raise_as_much_as_possible(value: Any) -> Any:
+    """JAX's own traces see every operation now, so only the old ones need a tracer of theirs."""
+    traces = running_traces()
+    for trace in traces[traces.index(dynamic_trace()) :]:
+        is_below = (
+            not isinstance(value, Tracer) or main_of(value._trace).level < main_of(trace).level
+        )
+        if isinstance(trace, _Bridge) and is_below:
+            value = trace.tag.with_cur_sublevel().full_raise(value)
+    return value
 
 
 def _full_raise(own: Callable[..., Any]) -> Callable[..., Any]:
@@ -118,6 +134,7 @@ def old_constructors() -> Iterator[Swap]:
         own_trace(self)
         if main is not None:
             self.tag = main
+            _resume(main)
 
     @functools.wraps(own_tracer)
     def start_tracer(self: Any, trace: Any, *aval: Any, **named: Any) -> None:

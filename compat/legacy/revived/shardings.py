@@ -11,6 +11,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from ..._dispatch.choices import optional
 from ..hooks import MemberHook, Swap
+from .inert import inert_class
 
 _layouts = optional("module of layouts", "jax._src:layout", since=(0, 7))
 
@@ -67,6 +68,15 @@ class PositionalSharding(NamedSharding):
 def _spread(arguments: Sequence[Any]) -> list[int]:
     """They come one by one, or as one sequence."""
     return [int(each) for each in np.ravel(arguments)]
+
+
+def _is_mapped(sharding: Any) -> bool:
+    """A `pmap` with a named axis gives a sharding like any other, which does not count."""
+    axes = sharding.mesh.axis_names if isinstance(sharding, NamedSharding) else ()
+    return any(str(axis).startswith(("_internal_pmap", "_device_put_")) for axis in axes)
+
+
+PmapSharding = inert_class("jax.sharding.PmapSharding", _is_mapped)
 
 
 class ShardingMembers:

@@ -30,9 +30,12 @@ def add_input(frame: Any, trace: Any, aval: Any) -> Any:
     return trace.new_arg(aval, *[_current_source()] * takes_source)
 
 
+def trace_to_jaxpr_final(fun: Any, in_avals: Any, debug_info: Any = None) -> Any:
+    return resolve("jax.interpreters.partial_eval.trace_to_jaxpr_dynamic")(fun, in_avals)
+
+
 def trace_to_jaxpr_dynamic2(fun: Any, debug_info: Any = None) -> tuple[Any, Any, Any]:
-    trace = resolve("jax.interpreters.partial_eval.trace_to_jaxpr_dynamic")
-    jaxpr, out_avals, consts = trace(fun, _avals(fun.in_type))
+    jaxpr, out_avals, consts = trace_to_jaxpr_final(fun, _avals(fun.in_type))
     return jaxpr, tuple((aval, True) for aval in out_avals), consts
 
 
@@ -44,3 +47,7 @@ def input_types_as_pairs() -> Iterator[Swap]:
     """Each input's type came with a flag, which was false only for a dynamic shape."""
     check = functools.wraps(_check)(lambda in_type: _check(_avals(in_type)))
     yield Swap(sys.modules[_check.__module__], _check.__name__, check)
+
+
+def trace_to_jaxpr(fun: Any, pvals: Any, instantiate: Any = False) -> Any:
+    return resolve("jax.interpreters.partial_eval.trace_to_jaxpr_nounits")(fun, pvals, instantiate)
