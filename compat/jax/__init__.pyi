@@ -52,6 +52,7 @@ from jax.sharding import PartitionSpec as _P
 P = _P
 from jax import Ref as Ref
 from jax.core import ShapedArray as ShapedArray
+from jax._src import ad_util as ad_util
 from jax._src.config import array_garbage_collection_guard as array_garbage_collection_guard
 from jax import new_ref as _array_ref
 array_ref = _array_ref
@@ -75,6 +76,7 @@ from jax import make_array_from_process_local_data as make_array_from_process_lo
 from jax import make_jaxpr as make_jaxpr
 from jax import make_mesh as make_mesh
 from jax import new_ref as new_ref
+from .._mirror.adapters.ancient import partial as partial
 from jax.interpreters import partial_eval as partial_eval
 from jax import pmap as pmap
 from jax import process_indices as process_indices
@@ -91,6 +93,7 @@ from typing import Any as _Any
 tree_leaves: _Any
 from jax.tree import map as _tree_map
 tree_map = _tree_map
+from .._mirror.adapters.ancient import tree_multimap as tree_multimap
 from typing import Any as _Any
 tree_structure: _Any
 from typing import Any as _Any

@@ -2,4 +2,10 @@
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
+from .._mirror.adapters.ancient import index as index
+from .._mirror.adapters.ancient import index_add as index_add
+from .._mirror.adapters.ancient import index_max as index_max
+from .._mirror.adapters.ancient import index_min as index_min
+from .._mirror.adapters.ancient import index_mul as index_mul
+from .._mirror.adapters.ancient import index_update as index_update
 from jax.ops import *

@@ -4,6 +4,8 @@
 # fmt: off
 from jax.sharding import AxisType as AxisType
 from jax.extend.sharding import GSPMDSharding as GSPMDSharding
+from .._mirror.adapters.ancient import NamedSharding as _MeshPspecSharding
+MeshPspecSharding = _MeshPspecSharding
 from jax.sharding import NamedSharding as NamedSharding
 from jax.sharding import PartitionSpec as PartitionSpec
 from .._mirror.adapters.sharding import XLACompatibleSharding as XLACompatibleSharding

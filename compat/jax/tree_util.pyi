@@ -21,6 +21,7 @@ from jax.tree_util import tree_leaves as tree_leaves
 from jax.tree_util import tree_leaves_with_path as tree_leaves_with_path
 from jax.tree_util import tree_map as tree_map
 from jax.tree_util import tree_map_with_path as tree_map_with_path
+from .._mirror.adapters.ancient import tree_multimap as tree_multimap
 from jax.tree_util import tree_reduce as tree_reduce
 from jax.tree_util import tree_reduce_associative as tree_reduce_associative
 from jax.tree_util import tree_structure as tree_structure

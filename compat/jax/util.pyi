@@ -6,6 +6,7 @@ from jax._src.util import HashableFunction as HashableFunction
 from .._mirror.adapters.util.helpers import as_hashable_function as as_hashable_function
 from jax._src.util import cache as cache
 from jax.util import jax as jax
+from .._mirror.adapters.ancient import partial as partial
 from jax._src.util import safe_map as safe_map
 from jax._src.util import safe_zip as safe_zip
 from .._mirror.adapters.util.helpers import split_dict as split_dict

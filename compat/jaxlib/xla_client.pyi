@@ -5,6 +5,8 @@
 from jaxlib.xla_client import ArrayCopySemantics as ArrayCopySemantics
 from jaxlib.xla_client import ArrayImpl as ArrayImpl
 from jaxlib.xla_client import AutotuneCacheMode as AutotuneCacheMode
+from .._mirror.adapters.ancient import DeviceArray as _Buffer
+Buffer = _Buffer
 from jaxlib.xla_client import Client as Client
 from jaxlib.xla_client import CompileOptions as CompileOptions
 from jaxlib.xla_client import ConvolutionDimensionNumbers as ConvolutionDimensionNumbers

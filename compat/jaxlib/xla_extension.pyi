@@ -6,6 +6,8 @@ from jax.interpreters.batching import Array as Array
 from jaxlib.xla_client import ArrayCopySemantics as ArrayCopySemantics
 from jaxlib.xla_client import ArrayImpl as ArrayImpl
 from jaxlib.xla_client import AutotuneCacheMode as AutotuneCacheMode
+from .._mirror.adapters.ancient import DeviceArray as _Buffer
+Buffer = _Buffer
 from jaxlib.xla_extension import CallInliner as CallInliner
 from jaxlib.xla_client import Client as Client
 from jaxlib._jax import CompileOnlyPyClient as CompileOnlyPyClient
@@ -15,6 +17,9 @@ from jaxlib._jax import CompiledMemoryStats as CompiledMemoryStats
 from jaxlib._jax import CpuCollectives as CpuCollectives
 from jaxlib._jax import DebugOptions as DebugOptions
 from jaxlib.xla_client import Device as Device
+from .._mirror.adapters.ancient import DeviceArray as DeviceArray
+from .._mirror.adapters.ancient import DeviceArray as _DeviceArrayBase
+DeviceArrayBase = _DeviceArrayBase
 from jaxlib.xla_client import DeviceAssignment as DeviceAssignment
 from jaxlib.xla_client import DeviceList as DeviceList
 from jaxlib.xla_client import DeviceTopology as DeviceTopology

@@ -47,11 +47,14 @@ from . import x64_context as x64_context
 from . import xla_metadata as xla_metadata
 from jax import Ref as _MutableArray
 MutableArray = _MutableArray
+from ..._mirror.adapters.ancient import PartitionSpec as PartitionSpec
 from ..._mirror.adapters.top_level.x64 import disable_x64 as disable_x64
 from jax._src.config import enable_x64 as enable_x64
 from jax.experimental import io_callback as io_callback
 from jax import new_ref as _mutable_array
 mutable_array = _mutable_array
+from jax.example_libraries import optimizers as optimizers
+from jax.example_libraries import stax as stax
 from jax.experimental import *
 # Again, since mypy keeps a name's first import and pyright its last.
 from . import array_api as array_api

@@ -8,11 +8,13 @@ from jax._src.sharding_impls import ArrayMappingOrAutoOrUnspecified as ArrayMapp
 from jax.interpreters.pxla import AvalDimSharding as AvalDimSharding
 from jax.interpreters.pxla import EmapInfo as EmapInfo
 from jax._src.interpreters.pxla import Index as Index
+from ..._mirror.adapters.ancient import Mesh as Mesh
 from jax.interpreters.mlir import MeshAxisName as MeshAxisName
 from jax.interpreters.pxla import MeshDimAssignment as MeshDimAssignment
 from jax._src.interpreters.pxla import MeshExecutable as MeshExecutable
 from jax.interpreters.pxla import OpShardingType as OpShardingType
 from jax.interpreters.pxla import ParallelCallableInfo as ParallelCallableInfo
+from ..._mirror.adapters.ancient import PartitionSpec as PartitionSpec
 from jax._src.interpreters.pxla import PxlaResultHandler as PxlaResultHandler
 from jax.interpreters.pxla import ReplicaInfo as ReplicaInfo
 from jax._src.interpreters.pxla import ResultsHandler as ResultsHandler

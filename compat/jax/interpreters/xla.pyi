@@ -3,7 +3,11 @@
 # ruff: noqa
 # fmt: off
 from jax.interpreters.xla import AxisEnv as AxisEnv
+from ..._mirror.adapters.ancient import DeviceArray as _Buffer
+Buffer = _Buffer
 from jax.core import ConcreteArray as ConcreteArray
+from ..._mirror.adapters.ancient import Device as Device
+from ..._mirror.adapters.ancient import DeviceArray as DeviceArray
 from jax.core import ShapedArray as ShapedArray
 from jax.interpreters.xla import TranslationContext as TranslationContext
 from jax.interpreters.xla import TranslationRule as TranslationRule

@@ -125,6 +125,7 @@ from jax._src.lax.control_flow import optimization_barrier_p as optimization_bar
 from jax.lax import or_p as or_p
 from jax.extend.core.primitives import outfeed_p as outfeed_p
 from jax.lax import pad_p as pad_p
+from ..._mirror.adapters.ancient import partial as partial
 from jax.lax import pcast as pcast
 from jax.lax import pmax_p as pmax_p
 from jax.lax import pmin_p as pmin_p

@@ -3,6 +3,8 @@
 # ruff: noqa
 # fmt: off
 from jaxlib.xla_client import ArrayImpl as ArrayImpl
+from ..._mirror.adapters.ancient import DeviceArray as _Buffer
+Buffer = _Buffer
 from jaxlib.xla_client import Client as Client
 from jaxlib.xla_client import CompileOptions as CompileOptions
 from jaxlib.xla_client import ConvolutionDimensionNumbers as ConvolutionDimensionNumbers

@@ -3,6 +3,8 @@
 # ruff: noqa
 # fmt: off
 from jaxlib.xla_client import ArrayImpl as ArrayImpl
+from ..._mirror.adapters.ancient import DeviceArray as _Buffer
+Buffer = _Buffer
 from jaxlib.xla_extension import CallInliner as CallInliner
 from jaxlib.xla_client import Client as Client
 from jaxlib._jax import CompileOnlyPyClient as CompileOnlyPyClient
@@ -12,6 +14,9 @@ from jaxlib._jax import CompiledMemoryStats as CompiledMemoryStats
 from jaxlib._jax import CpuCollectives as CpuCollectives
 from jaxlib._jax import DebugOptions as DebugOptions
 from jaxlib.xla_client import Device as Device
+from ..._mirror.adapters.ancient import DeviceArray as DeviceArray
+from ..._mirror.adapters.ancient import DeviceArray as _DeviceArrayBase
+DeviceArrayBase = _DeviceArrayBase
 from jaxlib.xla_client import DeviceAssignment as DeviceAssignment
 from jaxlib.xla_client import DeviceList as DeviceList
 from jaxlib.xla_client import DeviceTopology as DeviceTopology

@@ -11,6 +11,7 @@ from ..._mirror.adapters.numpy.functions import NZERO as NZERO
 from ..._mirror.adapters.numpy.functions import PZERO as PZERO
 from jax.numpy import acos as acos
 from jax.numpy import acosh as acosh
+from ..._mirror.adapters.ancient import alen as alen
 from jax.numpy import all as all
 from jax.numpy import all as _alltrue
 alltrue = _alltrue
@@ -65,6 +66,7 @@ from jax.numpy import linspace as linspace
 from jax.numpy import matrix_transpose as matrix_transpose
 from jax.numpy import matvec as matvec
 from jax.numpy import minmax as minmax
+from ..._mirror.adapters.ancient import msort as msort
 from jax.numpy import nanpercentile as nanpercentile
 from jax.numpy import nanquantile as nanquantile
 from jax.numpy import nanstd as nanstd
