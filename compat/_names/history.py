@@ -28,6 +28,9 @@ TEXT_ORDER = (
 # Modules on early releases, and on all an object whose attributes the census does not list.
 OBJECT_MODULES = ("jax.config",)
 
+# How the options start that some releases define only as a module of theirs is imported.
+LATE_OPTIONS = ("jax_host_callback_", "jax_mosaic_", "jax_pallas_")
+
 # Private paths of modules that have the same public path on every release.
 PRIVATE_ALIASES = {"jax._src.lib.xla_client": "jaxlib.xla_client"}
 

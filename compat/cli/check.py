@@ -19,7 +19,9 @@ _UNSETTLED = ("call", "caught", "private", "doubtful", "library")  # These lines
 
 
 def execute(options: argparse.Namespace) -> int:
-    wanted = _wanted(options.jax)
+    if options.under_run:
+        return _under_run(options)
+    wanted = _wanted("all" if options.jax is None else options.jax)
     findings: list[Finding] = []
     said = set()
 
@@ -52,9 +54,46 @@ def execute(options: argparse.Namespace) -> int:
         _print_verdict(total - len(failures), working, wanted, bounds)
         if unsettled := sum(finding.kind in _UNSETTLED for finding in findings):
             say(f"{count(unsettled, 'warning')} above may rule out more releases.")
+        if dropped := sum(finding.kind == "numpy" for finding in findings):
+            say(f"{count(dropped, 'warning')} above will rule out releases of NumPy or SciPy.")
     if failures:
         return Exit.UNREAD
     return Exit.FOUND if wanted & ~working else Exit.FINE
+
+
+def _under_run(options: argparse.Namespace) -> int:
+    from ..migrate import under_run  # Plain `check` has no need of `legacy`.
+
+    findings: list[Finding] = []
+
+    def visit(path: Path, document: Document) -> None:
+        for finding in under_run.check(document.code, under_run.module_name(path), ask):
+            line, cell = document.locate(finding.line)
+            findings.append(finding._replace(file=str(path), line=line, cell=cell))
+
+    with under_run.asking() as ask:
+        total, failures = read_each(options.paths, visit)
+    faults, release = [f for f in findings if f.excludes], survey.installed_release()
+    if options.json:
+        say_json(
+            {
+                "files": total,
+                "jax": release,
+                "findings": [_as_json(fault) | {"excludes": [release]} for fault in faults],
+                "warnings": [_as_json(finding) for finding in findings if not finding.excludes],
+                "failures": [failure._asdict() for failure in failures],
+            }
+        )
+    else:
+        _print_findings(findings, support.every(), failures)
+        lines = len({(fault.file, fault.cell, fault.line) for fault in faults})
+        verdict = f"{count(lines, 'line')} will fail if reached" if lines else "no line should fail"
+        checked = total - len(failures)
+        summary = f"Checked {count(checked, 'file')}. Under run on JAX {release}, {verdict}."
+        say(summary if checked > 0 else "No file could be checked.")
+    if failures:
+        return Exit.UNREAD
+    return Exit.FOUND if faults else Exit.FINE
 
 
 def _wanted(text: str) -> int:

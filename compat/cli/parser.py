@@ -24,10 +24,15 @@ def _parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=text, description=text, allow_abbrev=False)
 
     check = command("check", "Say which JAX releases some code can run on, and why.")
-    check.add_argument(
+    question = check.add_mutually_exclusive_group()
+    question.add_argument(
+        "--under-run",
+        action="store_true",
+        help="list only what will still fail under the run command, on the installed JAX",
+    )
+    question.add_argument(
         "--jax",
         metavar="RELEASES",
-        default="all",
         help="the releases that it must run on: all (the default), installed, newest, "
         "one such as 0.6.2, or a range such as '>=0.4.30,<0.9'",
     )

@@ -10,7 +10,7 @@ import inspect
 import re
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import jax
@@ -22,6 +22,7 @@ from .._names.entries import Inert
 from .._names.table import by_path
 from . import answers
 from .forwarder import Forwarder
+from .insiders import FOLDER
 
 PACKAGES = ("jax", "jaxlib", "numpy", "scipy")
 
@@ -102,6 +103,8 @@ class Inquiry:
     def has_stand_in(self, path: str) -> bool:
         """Whether calls go through an adapter, whose signature may be that of what it wraps."""
         found = self.attribute(path).value
+        if _is_ours(found.__init__ if inspect.isclass(found) else found):  # Swapped in for all.
+            return True
         if isinstance(found, type):
             adapted = answers.changed(path, found) if own(path) is found else answers.missing(path)
             return isinstance(adapted, AdaptedClass) and adapted.arguments is not None
@@ -121,6 +124,10 @@ class Inquiry:
         """As `takes`, for the function within all wrappers."""
         found = self.attribute(path).value
         return _takes(found, keyword, follow=True) if callable(found) else None
+
+
+def _is_ours(function: Any) -> bool:
+    return type(function) is FunctionType and function.__code__.co_filename.startswith(FOLDER)
 
 
 def _takes(function: Callable[..., Any], keyword: str, follow: bool) -> bool | None:

@@ -1,8 +1,7 @@
-"""The names that NumPy has removed, where it still has the means to give the same results."""
+"""What `legacy` gives for each name in `_names.numpy_scipy`."""
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import pkgutil
 import sys
@@ -10,57 +9,20 @@ from typing import Any
 
 import numpy as np
 
-_RENAMED = {
-    "builtins:bool": "bool",
-    "builtins:complex": "complex",
-    "builtins:float": "float",
-    "builtins:int": "int",
-    "builtins:object": "object",
-    "builtins:str": "str",
-    "numpy:all": "alltrue",
-    "numpy:any": "sometrue",
-    "numpy:asmatrix": "mat",
-    "numpy:bool_": "bool8",
-    "numpy:bytes_": "string_ bytes0",
-    "numpy:clongdouble": "clongfloat longcomplex",
-    "numpy:complex128": "cfloat complex_",
-    "numpy:complex64": "singlecomplex",
-    "numpy:cumprod": "cumproduct",
-    "numpy:float64": "float_",
-    "numpy:inf": "Inf Infinity infty PINF",
-    "numpy:intp": "int0",
-    "numpy:longdouble": "longfloat",
-    "numpy:nan": "NaN NAN",
-    "numpy:object_": "object0",
-    "numpy:prod": "product",
-    "numpy:round": "round_",
-    "numpy:str_": "unicode_ str0",
-    "numpy:trapezoid": "trapz",
-    "numpy:trunc": "fix",
-    "numpy:uintp": "uint0",
-    "numpy:void": "void0",
-    "numpy:vstack": "row_stack",
-    "numpy._core._multiarray_umath:_add_newdoc_ufunc": "add_newdoc_ufunc",
-    "numpy.char:chararray": "chararray",
-    "numpy.char:compare_chararrays": "compare_chararrays",
-    "numpy.exceptions:AxisError": "AxisError",
-    "numpy.exceptions:ComplexWarning": "ComplexWarning",
-    "numpy.exceptions:ModuleDeprecationWarning": "ModuleDeprecationWarning",
-    "numpy.exceptions:RankWarning": "RankWarning",
-    "numpy.exceptions:TooHardError": "TooHardError",
-    "numpy.exceptions:VisibleDeprecationWarning": "VisibleDeprecationWarning",
-    "numpy.lib:add_docstring": "add_docstring",
-    "numpy.lib:add_newdoc": "add_newdoc",
-    "numpy.lib:tracemalloc_domain": "tracemalloc_domain",
-    "numpy.lib.array_utils:byte_bounds": "byte_bounds",
-    "numpy.lib.npyio:DataSource": "DataSource",
-    "numpy.rec:format_parser": "format_parser",
-}
-_HOMES = {name: home for home, names in _RENAMED.items() for name in names.split()}
+from .._names.numpy_scipy import DROPPED
+from . import scipy_names
 
 
 def add_newdoc_ufunc(ufunc: Any, new_docstring: str) -> None:
     ufunc.__doc__ = new_docstring
+
+
+def alen(a: Any) -> int:
+    return len(np.atleast_1d(a)) if np.isscalar(a) or hasattr(a, "ndim") else len(a)
+
+
+def asscalar(a: Any) -> Any:
+    return a.item()
 
 
 def asfarray(a: Any, dtype: Any = np.float64) -> Any:
@@ -107,20 +69,21 @@ def sctype2char(sctype: Any) -> str:
     return np.dtype(found).char
 
 
-_FUNCTIONS = (add_newdoc_ufunc, asfarray, disp, in1d, msort)
+_FUNCTIONS = (add_newdoc_ufunc, alen, asfarray, asscalar, disp, in1d, msort)
 _TYPE_FUNCTIONS = (issctype, issubclass_, issubsctype, obj2sctype, sctype2char)
 _OURS: dict[str, Any] = {
-    **{function.__name__: function for function in (*_FUNCTIONS, *_TYPE_FUNCTIONS)},
-    "NINF": -np.inf,
-    "NZERO": -0.0,
-    "PZERO": 0.0,
-    "safe_eval": ast.literal_eval,
+    **{f"numpy.{function.__name__}": function for function in (*_FUNCTIONS, *_TYPE_FUNCTIONS)},
+    "numpy.NINF": -np.inf,
+    "numpy.NZERO": -0.0,
+    "numpy.PZERO": 0.0,
+    **scipy_names.OURS,
 }
 
 
 def find(path: str, default: Any) -> Any:
-    name = path.removeprefix("numpy.")
-    if name in _HOMES:
+    """Return what stands for a name that NumPy or SciPy has dropped."""
+    if path in DROPPED and DROPPED[path].home:
+        module, _, name = DROPPED[path].home.rpartition(".")
         with contextlib.suppress(AttributeError, ImportError):
-            return pkgutil.resolve_name(_HOMES[name])
-    return _OURS.get(name, default)
+            return pkgutil.resolve_name(f"{module}:{name}" if module else name)
+    return _OURS.get(path, default)

@@ -39,6 +39,12 @@ class Plan:
     def replace(self, node: Any, text: str) -> None:
         self._edits.append(Edit(*self.source.span(node), text))
 
+    def splice(self, begin: int, end: int, text: str) -> None:
+        self._edits.append(Edit(begin, end, text))
+
+    def import_after(self, origin: Binding, module: str) -> None:
+        self._change(origin.place).added.append(f"import {module}")
+
     def can_replace(self, reference: Reference, node: Any) -> bool:
         text = self.source.segment(node) if node.end_lineno <= len(self.source.lines) else ""
         if not reference.place.in_fstring:

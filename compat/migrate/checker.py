@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .._names import census, history
 from .._names.entries import is_private
-from . import operators, support, versions
+from . import dropped_uses, operators, support, versions
 from .flow import Flow, catcher
 from .rewriter import analyse
 from .source import Source, too_deep
@@ -43,7 +43,7 @@ def check(text: str) -> list[Finding]:
         uses = analyse(source, as_meant=False)
         if uses is None:
             return []
-        kinds = (_names, _operators, _version_tests, _random_streams)
+        kinds = (_names, _dropped_names, _operators, _version_tests, _random_streams)
         findings = [finding for kind in kinds for finding in kind(uses)]
         return sorted({*findings, *_unbound_names(uses, runs_on(findings))})
     except RecursionError:
@@ -74,6 +74,12 @@ def _names(uses: Uses) -> Iterator[Finding]:
             elif not uses.has_fallback(fault):
                 message = f"{support.absence(name, absent)} The error is caught."
                 yield Finding(use.line, "caught", name, message)
+
+
+def _dropped_names(uses: Uses) -> Iterator[Finding]:
+    """These rule out no JAX, since the user chooses NumPy and SciPy apart from it."""
+    for use, entry in dropped_uses.dropped_uses(uses):
+        yield Finding(use.line, "numpy", entry.path, dropped_uses.describe(entry))
 
 
 def _unbound_names(uses: Uses, working: int) -> Iterator[Finding]:

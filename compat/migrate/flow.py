@@ -9,7 +9,8 @@ import ast
 import builtins
 from typing import Any, NamedTuple
 
-from . import operators, support, versions
+from .._names.numpy_scipy import DROPPED
+from . import operators, settings, support, versions
 from .scopes import MAX_BINDINGS, Binding, Context, Place, Reference, Scopes, gives_up, last_name
 
 _MAX_HOPS = 25  # Through aliases and flags that are defined by one another.
@@ -109,8 +110,11 @@ class Flow:
     def _starred(self, name: str) -> Meaning:
         if hasattr(builtins, name):
             return Meaning()
+        stars = self.scopes.stars
+        if len(stars) == 1 and (path := f"{stars[0].path}.{name}") in DROPPED:
+            return Meaning((Target(path, stars[0].path, stars[0], stars[0]),))
         targets, is_doubtful = [], False
-        for star in self.scopes.stars:
+        for star in stars:
             module = star.path.removeprefix(support.MIRROR)
             known = support.names_in(module) if support.is_jax(module) else None
             if name in (known or operators.names_in(module)):
@@ -168,16 +172,28 @@ class Flow:
         elif isinstance(statement, (ast.Assign, ast.Expr)):
             if not all(isinstance(t, ast.Name) for t in getattr(statement, "targets", ())):
                 return None
+            if isinstance(call := statement.value, ast.Call):
+                function = self.path_of(call.func).removeprefix(support.MIRROR)
+                option = settings.option_in_call(function, call)
+                return self.lacking_option(option) if option else None
             is_constant = isinstance(statement.value, ast.Constant)
             paths = [] if is_constant else [self.path_of(statement.value)]
         else:
             return None
-        failed = 0
-        for path in paths:
-            if not support.is_judged(path):
-                return None
-            failed |= support.standing(path).absent
-        return failed
+        failures = list(map(self.lacking, paths))
+        return None if None in failures else support.union(filter(None, failures))
+
+    def lacking(self, path: str) -> int | None:
+        """Return the releases on which fetching a path fails, if that is known."""
+        return support.standing(path).absent if support.is_judged(path) else None
+
+    def having(self, path: str) -> int | None:
+        """Return the releases on which `hasattr` finds a path, if that is known."""
+        absent = self.lacking(path)
+        return None if absent is None else support.every() & ~absent
+
+    def lacking_option(self, name: str) -> int | None:
+        return self.lacking(f"{settings.CONFIG}.{name}")
 
     def truth(self, test: ast.expr) -> Truth:
         if test not in self._truths:
@@ -225,15 +241,18 @@ class Flow:
         return Truth(true | unset, false | unset, True) if is_about_release else None
 
     def _has(self, test: Any) -> int | None:
-        """Return the releases on which a call of ``hasattr`` on a JAX module is true."""
+        """Return the releases on which a test for a name or an option of JAX's is true."""
+        if isinstance(test, ast.Compare) and isinstance(test.ops[0], (ast.In, ast.NotIn)):
+            container = self.path_of(test.comparators[-1]).removeprefix(support.MIRROR)
+            option = settings.option_in_test(container, test.left)
+            found = self.having(f"{settings.CONFIG}.{option}") if option else None
+            is_negated = isinstance(test.ops[0], ast.NotIn)
+            return support.every() & ~found if is_negated and found is not None else found
         if not (isinstance(test, ast.Call) and self.path_of(test.func) == "builtins.hasattr"):
             return None
         if len(test.args) != 2 or not isinstance(test.args[1], ast.Constant):
             return None
-        path = f"{self.path_of(test.args[0])}.{test.args[1].value!s}"
-        if not support.is_judged(path):
-            return None
-        return support.every() & ~support.standing(path).absent
+        return self.having(f"{self.path_of(test.args[0])}.{test.args[1].value!s}")
 
     def refused(self, place: Place) -> int:
         """Return the releases on which a test of the release surely leads to this place."""

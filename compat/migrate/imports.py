@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import libcst as cst
+from libcst.helpers import get_full_name_for_node
 
 from .scopes import Place
 from .source import Edit, Source, line_end
@@ -93,8 +94,10 @@ def _split_from(statement: cst.ImportFrom, paths: list[str | None]) -> list[cst.
     if isinstance(statement.names, cst.ImportStar):
         return [statement.with_changes(module=_dotted(paths[0]))] if paths[0] else []
     groups: dict[str, list[cst.ImportAlias]] = {}
+    same = statement.module and get_full_name_for_node(statement.module)
     for alias, path in zip(_with_own_comments(statement), paths):
         module, _, name = (path or "").rpartition(".")
+        module = "" if module == same else module
         if name and name != alias.evaluated_name:
             asname = alias.asname or cst.AsName(cst.Name(alias.evaluated_name))
             alias = alias.with_changes(name=cst.Name(name), asname=asname)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from .dropped_uses import may_have_any
 from .flow import Flow
 from .source import Edit, Note, Source, SourceError, apply, parse, too_deep
 from .uses import Uses
@@ -34,7 +35,8 @@ def rewrite(source: str) -> Rewrite:
 
 
 def analyse(source: Source, as_meant: bool) -> Uses | None:
-    return Uses(Flow(source.tree, as_meant)) if _MENTION.search(source.text) else None
+    is_relevant = _MENTION.search(source.text) or may_have_any(source.text)
+    return Uses(Flow(source.tree, as_meant)) if is_relevant else None
 
 
 def find_edits(
@@ -43,6 +45,7 @@ def find_edits(
     try:
         from .changes import Plan
         from .fix_names import fix_names
+        from .fix_numpy import fix_numpy
         from .fix_operators import fix_operators
         from .fix_versions import fix_versions
     except ModuleNotFoundError as error:
@@ -57,6 +60,7 @@ def find_edits(
         fix_versions(plan, uses.flow)
         fix_operators(plan, uses)
         fix_names(plan, uses)
+        fix_numpy(plan, uses)
     except RecursionError:
         raise too_deep() from None
     edits = plan.edits()

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from .._names import census, history
 from .._names.entries import Gone, Moved, Supplied, is_private
-from .._names.table import by_path, entry_for
+from .._names.table import ancient, by_path, children, entry_for
+from . import settings
 
 PACKAGE = "compat"
 MIRROR = f"{PACKAGE}."
@@ -59,7 +60,10 @@ def is_known(path: str) -> bool:
 
 def is_judged(path: str) -> bool:
     """Whether the census can tell which releases have the whole of a path."""
-    return is_jax(path) and standing(path).name == path.removeprefix(MIRROR)
+    name = path.removeprefix(MIRROR)
+    member = settings.member_of(name)
+    is_setting = bool(settings.status(member)) and name.endswith(f".{member}")
+    return is_setting or (is_jax(path) and standing(path).name == name)
 
 
 def is_module(path: str) -> bool:
@@ -75,6 +79,20 @@ def _holders() -> set[str]:
     # Of jaxlib's submodules, the census has only those that the table speaks of.
     found = {name.rpartition(".")[0] for name in seen} - {"jaxlib"}
     return {name for name in found if name in rows and rows[name].kind == "module"}
+
+
+@functools.cache
+def _ancient_private() -> set[str]:
+    """The private names, in public modules, that were gone before the census starts."""
+    paths = (path for entry in ancient.ENTRIES for path in entry.paths if is_private(path))
+    return {path for path in paths if not is_private(path.rpartition(".")[0])}
+
+
+def _is_beyond_ours(path: str) -> bool:
+    """For a path with no row: if no release has its module, ours holds only the table's names."""
+    module = "" if is_private(path) else path.rpartition(".")[0]
+    is_made_up = module in children() and module not in by_path() and module.startswith("jax.")
+    return is_made_up and not census.rows().get(module, "+").strip(".")
 
 
 @functools.cache
@@ -96,6 +114,8 @@ def standing(path: str) -> Standing:
     """Judge a path by the longest part of it that the census knows."""
     name = path.removeprefix(MIRROR)
     is_mirrored = name != path
+    if status := settings.status(member := settings.member_of(name)):
+        return Standing(f"{settings.CONFIG}.{member}", marked(status, "."))
     rows = census.works() if is_mirrored else _own()
     parts = name.split(".")
     found = Standing(parts[0])
@@ -109,6 +129,8 @@ def standing(path: str) -> Standing:
             found = Standing(part, absent, warns | found.warns & ~absent)
         elif parent in _holders() and is_module(parent) and not is_private(part):
             return found if part.endswith("__") else Standing(part, every())
+        elif _is_beyond_ours(part) if is_mirrored else part in _ancient_private():
+            return Standing(part, every())
         else:
             break
     return found
@@ -130,6 +152,12 @@ def keyword_standing(function: str, keyword: str) -> Standing:
     return Standing(label, absent & ~supplied(name))
 
 
+def has_ever_taken(function: str, keyword: str) -> bool:
+    """Whether some release, and not all, takes a keyword under any spelling of a function."""
+    entry = by_path().get(function)
+    return any(f"{p}({keyword}=)" in census.rows() for p in (entry.paths if entry else [function]))
+
+
 def supplied(name: str) -> int:
     """The releases on which the mirror hands out an adapter of ours."""
     row = census.details().get(name)
@@ -141,6 +169,8 @@ def is_in_table(name: str) -> bool:
 
 
 def advice(name: str) -> str:
+    if settings.status(member := settings.member_of(name)):
+        return settings.advice(member)
     entry = entry_for(name.partition("(")[0])
     return entry.advice if entry and "(" not in name else ""
 
@@ -174,7 +204,9 @@ def absence(name: str, releases: int) -> str:
     function, _, keyword = name.partition("(")
     if keyword:
         return f"{function} takes no keyword {keyword[:-2]} on JAX {describe(releases)}."
-    if not is_known(name):
+    if settings.is_option(member := settings.member_of(name)):
+        return f"jax.config has no option {member} on JAX {describe(releases)}."
+    if not (is_known(name) or name in _ancient_private() or settings.status(member)):
         return f"{name} is not a public name of any JAX from {census.releases()[0]} on."
     return f"{name} is missing on JAX {describe(releases)}."
 

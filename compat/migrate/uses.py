@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from .._names import call_forms
 from .._names.entries import is_private
-from . import support
+from . import settings, support
 from .flow import Flow, Target, catcher, imported_path
 from .scopes import Binding, Place, Position, Reference, last_name, start
 from .support import MIRROR, Standing
@@ -87,7 +87,7 @@ class Uses:
                 is_patched=bool(assigned) and support.is_module(path),
             )
 
-    def _call(self, reference: Reference) -> Any:
+    def call(self, reference: Reference) -> Any:
         """Return the call of a reference, or the `functools.partial` of it, or None."""
         call, node = reference.parent, reference.node
         if not isinstance(call, ast.Call):
@@ -96,12 +96,18 @@ class Uses:
         return call if call.func is node or is_partial else None
 
     def _keywords(self, reference: Reference) -> tuple[str, ...]:
-        call = self._call(reference)
+        call = self.call(reference)
         return tuple(keyword.arg for keyword in call.keywords if keyword.arg) if call else ()
+
+    def option(self, use: Use) -> str:
+        """Return the option of `jax.config` that a use sets or reads by name, if it does."""
+        call = use.reference and "config" in use.path and self.call(use.reference)
+        is_direct = use.reference and call and call.func is use.reference.node
+        return settings.option_in_call(use.path.removeprefix(MIRROR), call) if is_direct else ""
 
     def changed_call(self, use: Use) -> str:
         """Say how the mirror evens out a call that releases take differently, if this is one."""
-        call = use.reference and self._call(use.reference)
+        call = use.reference and self.call(use.reference)
         is_guarded = use.live != support.every() or catcher(use.place, "TypeError")
         is_other = is_private(use.path) or self.is_users_own(use.path, use.place)
         if not (use.reference and call) or is_guarded or is_other:
@@ -136,6 +142,8 @@ class Uses:
         found = [(name, bound.absent, bound.warns, _error(use))]
         for keyword in use.keywords:
             found.append((support.keyword_standing(path, keyword), name.absent, 0, "TypeError"))
+        if settings.is_option(option := self.option(use)):
+            found.append((support.standing(f"{settings.CONFIG}.{option}"), 0, 0, "AttributeError"))
         faults = []
         for standing, excused, silenced, error in found:
             absent = standing.absent & ~excused & use.live

@@ -34,6 +34,15 @@ def runs_on(text):
         ("jax.remat(f, concrete=False)", "0.4.13 to 0.9.2"),
         ("jax.interpreters.ad.Zero.from_value", "0.4.13 to 0.4.33"),
         ("jax.ops.index_update", ""),
+        ("jax.interpreters.xla._DeviceArray", ""),
+        ("import compat\ncompat.jax.ops.index_update, compat.jax.api.jit", ALL),
+        ("import compat\ncompat.jax.api.never", ""),
+        ("jax.config.FLAGS.jax_enable_x64", "0.4.13 to 0.4.18"),
+        ("from jax import config\nconfig.define_bool_state('a', True, '')", "0.4.13 to 0.4.18"),
+        ("jax.config.update('jax_spmd_mode', 'allow_all')", "0.4.13 to 0.6.0"),
+        ("jax.config.jax_array", "0.4.13"),
+        ("jax.config.update('jax_enable_x64', True), jax.config.update('mine', 1)", ALL),
+        ("jax.config.update('jax_host_callback_inline', True)", ALL),
         ("import jaxlib.version\njaxlib.version.__version__, jaxlib.lapack", ALL),
         ("jax.config.jax_enable_x64, jax.__file__, jax.numpy.pi.real", ALL),
         ("import compat\ncompat.jax.tree_map, compat.jax.numpy.clip(x, a_min=0)", ALL),
@@ -114,6 +123,14 @@ def test_a_branch_on_the_release_is_followed(test):
         ("jax.tree_map = logged(jax.tree_map)", "0.4.13 to 0.5.3"),
         ("jax.tree_map = jax.tree_util.tree_map\njax.tree_map(f)", ALL),
         ("def f(): raise NotImplementedError", ALL),
+        ("if hasattr(jax.config, 'define_bool_state'): jax.config.FLAGS", ALL),
+        ("if 'jax_array' in jax.config.values: jax.config.update('jax_array', True)", ALL),
+        ("try: jax.config.update('jax_array', True)\nexcept AttributeError: pass", ALL),
+        (
+            "try: jax.config.update('check_vma', True)\n"
+            "except AttributeError: jax.config.update('jax_spmd_mode', 'allow_all')",
+            ALL,
+        ),
         ("x = jax.__version__ >= '0.4.16'", "0.4.13 to 0.9.2"),
     ],
 )
@@ -146,6 +163,14 @@ def test_the_verdict_owns_up_to_lines_that_it_could_not_judge(here, capsys):
     assert command(capsys, "check", ".")[1].endswith(
         "1 warning above may rule out more releases.\n"
     )
+
+
+def test_names_that_numpy_dropped_are_warnings_that_the_verdict_counts(here, capsys):
+    (here / "a.py").write_text("import numpy as np\nfrom scipy.signal import hann\nnp.float_\n")
+    status, out, _ = command(capsys, "check", ".")
+    assert status == 0
+    assert "a.py:3: Warning: numpy.float_ is missing from today's NumPy. Write numpy.float64" in out
+    assert out.endswith("2 warnings above will rule out releases of NumPy or SciPy.\n")
 
 
 def test_bounds_that_cross_are_both_named(here, capsys):

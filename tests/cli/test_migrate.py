@@ -217,14 +217,14 @@ def test_a_module_of_the_users_called_compat_is_minded(here, capsys):
 
 
 def test_notes_give_the_lines_of_the_file_as_it_now_is(here, capsys):
-    (here / "a.py").write_text(f"{OLD}jax.ops.index_update\n")
-    assert "\na.py:4: jax.ops.index_update" in "\n" + command(capsys, "migrate", ".")[2]
-    assert "\na.py:5: jax.ops.index_update" in command(capsys, "migrate", ".", "--write")[2]
+    (here / "a.py").write_text(f"{OLD}jax.mask\n")
+    assert "\na.py:4: jax.mask" in "\n" + command(capsys, "migrate", ".")[2]
+    assert "\na.py:5: jax.mask" in command(capsys, "migrate", ".", "--write")[2]
 
 
 def test_odd_names_and_control_characters_stay_text(here, capsys, monkeypatch):
     name = os.fsdecode(b"a\x1b[2J\n\xff.py")
-    (here / name).write_text(f"{OLD}# \x1b[31m \u202e\njax.ops.index_update\n")
+    (here / name).write_text(f"{OLD}# \x1b[31m \u202e\njax.mask\n")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     for words in (["migrate"], ["migrate", "--check"], ["check"]):
         _, out, err = command(capsys, *words, ".")

@@ -159,7 +159,7 @@ def test_a_keyword_is_seen_through_partial():
         "import jax\n[jax.tree_map for jax in others]",
         "import jax\nclass C:\n    jax = 1\n    jax.tree_map",
         "import jax\njax = Other()\njax.tree_map",
-        "import jax.numpy as np\nimport numpy as np\nnp.trapz",
+        "import jax.numpy as np\nimport cupy as np\nnp.trapz",
         "def f():\n    import jax\ndef g():\n    jax.tree_map",
         "class C:\n    import jax\n    def f(self):\n        jax.tree_map",
         "from jax import *\ndef tree_map(): pass\ntree_map()",
@@ -201,8 +201,8 @@ def test_what_only_looks_shadowed_or_guarded_is_rewritten(text):
 
 def test_a_later_import_decides_what_a_name_means():
     assert_rewrites(
-        "import numpy as np\nnp.trapz\nimport jax.numpy as np\nnp.trapz\n",
-        "import numpy as np\nnp.trapz\nimport jax.numpy as np\nimport compat\n"
+        "import cupy as np\nnp.trapz\nimport jax.numpy as np\nnp.trapz\n",
+        "import cupy as np\nnp.trapz\nimport jax.numpy as np\nimport compat\n"
         "compat.jax.numpy.trapz\n",
     )
 
@@ -355,10 +355,10 @@ def test_a_private_name_changes_only_if_the_table_shows_that_it_breaks():
 
 
 def test_what_cannot_be_converted_is_listed_with_advice():
-    result = rewrite("import jax\n\njax.experimental.maps.xmap(f)\njax.ops.index_update(x)\n")
+    result = rewrite("import jax\n\njax.experimental.maps.xmap(f)\njax.mask(x)\n")
     assert [note.line for note in result.notes] == [3, 4]
     assert "compat.shard_map" in result.notes[0].message
-    assert "jax.ops.index_update" in result.notes[1].message
+    assert "jax.mask" in result.notes[1].message
 
 
 def test_every_name_that_the_mirror_mends_is_rewritten_and_resolves():

@@ -112,9 +112,9 @@ def test_new_imports_go_in_the_cell_of_the_old(here, capsys, before, after):
 
 
 def test_findings_give_the_cell_and_its_line(here, capsys):
-    cells = notebook("md: title", "import jax", "%env A=1\njax.ops.index_update")
+    cells = notebook("md: title", "import jax", "%env A=1\njax.experimental.loops")
     (here / "a.ipynb").write_text(json.dumps(cells))
-    assert "a.ipynb:cell 3:2: jax.ops.index_update" in command(capsys, "migrate", ".")[2]
+    assert "a.ipynb:cell 3:2: jax.experimental.loops" in command(capsys, "migrate", ".")[2]
     (finding,) = report(capsys, "check", ".")[1]["findings"]
     assert (finding["cell"], finding["line"]) == (3, 2)
 
