@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import functools
 import os
 import shutil
 import signal
@@ -20,6 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from .._names.version_text import numbers
+from .hints import with_hint
 from .like import wanted
 
 _STARTUP = Path(__file__).with_name("startup")
@@ -101,6 +103,7 @@ def start() -> None:
     if like := numbers(os.environ.get(_LIKE, "")):
         wanted.want(id(PATCHES), like)
     PATCHES.apply()
+    sys.excepthook = functools.partial(with_hint, sys.excepthook)
     if os.environ.pop(_REPORT, None):
         process = os.getpid()
 

@@ -16,7 +16,7 @@ from .hooks import MemberHook, Swap
 from .like import wanted
 from .methods import replacements
 from .owners import classes_of
-from .revived import equations, pickles
+from .revived import equations, jit_name, pickles
 from .revived.configuration import lost_options
 
 Function = Callable[..., Any]
@@ -59,6 +59,7 @@ def hooks() -> Iterator[Any]:
             yield from code_behind(rule.by)()
     yield from lost_options()
     yield from pickles.hooks()
+    yield from jit_name.hooks()
     for entry in MEMBERS:
         for name in entry.names.split() if entry.by else ():
             value = inspect.getattr_static(code_behind(entry.by), name)

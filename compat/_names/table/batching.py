@@ -6,6 +6,7 @@ from ..entries import (
     NO_CALL,
     Adapted,
     Gone,
+    Inert,
     Moved,
     Supplied,
 )
@@ -70,6 +71,7 @@ ENTRIES = [
         "jax.interpreters.batching.BatchingRule",
         "jax._src.interpreters.batching.BatchingRule",
         advice=_PLAIN,
+        inert=True,
     ),
     Moved("jax.interpreters.batching.vtile", "jax._src.interpreters.batching.vtile", advice=_VMAP),
     Moved("jax.interpreters.batching.moveaxis", "jax._src.util.moveaxis"),
@@ -85,12 +87,10 @@ ENTRIES = [
         names="fancy_primitive_batchers spmd_axis_primitive_batchers",
         advice=_PLAIN,
     ),
-    Gone(
+    Gone("jax.interpreters.batching", names="jumble_axis pile_axis", advice=_RAGGED),
+    Inert(
         "jax.interpreters.batching",
-        names="""
-            IndexedAxisSize Jumble jumble_axis JumbleAxis JumbleTy Pile pile_axis PileAxis PileTy
-            RaggedAxis
-        """,
+        names="IndexedAxisSize Jumble JumbleAxis JumbleTy Pile PileAxis PileTy RaggedAxis",
         advice=_RAGGED,
     ),
     Gone("jax.interpreters.batching", names="batch_custom_vjp_bwd from_elt", advice=_VMAP),

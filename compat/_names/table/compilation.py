@@ -104,20 +104,30 @@ ENTRIES = [
     Moved(
         "jax.interpreters.xla",
         "jax._src.interpreters.xla",
-        names="parameter TranslationContext TranslationRule xla_destructure",
+        names="parameter xla_destructure",
         advice=_BUILDER,
+    ),
+    Moved(
+        "jax.interpreters.xla",
+        "jax._src.interpreters.xla",
+        names="TranslationContext TranslationRule",
+        advice=_BUILDER,
+        inert=True,
     ),
     Moved(
         "jax.interpreters.xla.sharding_to_proto",
         "jax._src.interpreters.xla.sharding_to_proto",
         advice=_SPECS,
     ),
-    Moved("jax.interpreters.xla.AxisEnv", "jax._src.sharding_impls.AxisEnv", advice=_PMAP),
+    Moved(
+        "jax.interpreters.xla.AxisEnv", "jax._src.sharding_impls.AxisEnv", advice=_PMAP, inert=True
+    ),
     Moved(
         "jaxlib.xla_extension.XlaOp",
         "jax.lib.xla_extension.XlaOp",
         "jax.interpreters.xla.XlaOp",
         advice=_BUILDER,
+        inert=True,
     ),
     Gone(
         "jax.interpreters.pxla",
@@ -154,8 +164,9 @@ ENTRIES = [
     Gone("jax.interpreters.xla.xla_shape_handlers", advice=_BUILDER),
     Gone("jax.interpreters.xla", names="backend_compile check_backend_matches", advice=_COMPILE),
     Gone("jax.interpreters.xla.axis_groups", advice=_PMAP),
-    Gone(
+    Revived(
         "jax.interpreters.xla",
+        revived_by="small_names:register_nothing",
         names="register_collective_primitive register_initial_style_primitive",
         advice=_UNNEEDED,
     ),

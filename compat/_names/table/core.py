@@ -211,7 +211,13 @@ ENTRIES = [
     Moved(
         "jax.core",
         "jax._src.core",
-        names="InDBIdx OutDBIdx substitute_vars_in_output_ty",
+        names="InDBIdx OutDBIdx",
+        advice=_DYNAMIC,
+        inert=True,
+    ),
+    Moved(
+        "jax.core.substitute_vars_in_output_ty",
+        "jax._src.core.substitute_vars_in_output_ty",
         advice=_DYNAMIC,
     ),
     Moved("jax.core.used_axis_names_jaxpr", "jax._src.core.used_axis_names_jaxpr", advice=_NAMED),
@@ -294,7 +300,7 @@ ENTRIES = [
         revived_by="old_traces",
         advice=_STACK,
     ),
-    Gone("jax.core.NameGatheringSubst", advice=_NAMED),
+    Inert("jax.core.NameGatheringSubst", advice=_NAMED),
     Gone("jax.core", names="collections namedtuple partial ref total_ordering", advice=_STANDARD),
     Revived("jax.core.thread_local_state", revived_by="trace_stack", advice=_THREAD_STATE),
     Gone("jax.core.token", advice=_TOKEN),

@@ -9,6 +9,7 @@ from ..entries import (
     Adapted,
     Gone,
     Moved,
+    Revived,
     Steady,
     Supplied,
 )
@@ -71,6 +72,12 @@ ENTRIES = [
         "jax.experimental.layout.with_layout_constraint",
         "jax.experimental.layout.with_dll_constraint",
         advice=_MODULES["layout"],
+    ),
+    Revived(
+        "jax.experimental.compilation_cache.compilation_cache",
+        names="initialize_cache is_initialized",
+        revived_by="small_names",
+        advice="Set jax.config's jax_compilation_cache_dir.",
     ),
     Gone("jax.experimental.EArray", advice="Wrap the array in a pytree class of your own."),
     Gone("jax.experimental.primal_tangent_dtype", advice="Cast the tangents in a jax.custom_vjp."),

@@ -100,7 +100,7 @@ ENTRIES = [
     Gone(
         "jax.interpreters.partial_eval",
         names="""
-            arg_info_all debug_info_final DebugInfo result_info sig_info tracing_debug_info
+            arg_info_all debug_info_final result_info sig_info tracing_debug_info
             tracing_debug_info_final
         """,
         advice=_DEBUG,
@@ -131,6 +131,7 @@ ENTRIES = [
     Revived(
         "jax.interpreters.partial_eval.trace_to_jaxpr_dynamic2", revived_by="staging", advice=_TRACE
     ),
+    Inert("jax.interpreters.partial_eval.DebugInfo", advice=_DEBUG),
     Inert(
         "jax.interpreters.partial_eval",
         names="AbstractedAxesSpec AbstractedAxisName",

@@ -1,6 +1,6 @@
 """JAX's own primitives. What their parameters are is up to each release."""
 
-from ..entries import Gone, Moved, Supplied
+from ..entries import Gone, Moved, Revived, Supplied
 
 _NO_SUCH_EQUATION = (
     "No jaxpr of this release holds that primitive, so a rule for it is not needed here. Guard "
@@ -34,6 +34,12 @@ ENTRIES = [
     Moved(
         "jax.extend.core.primitives.custom_vjp_call_jaxpr_p",
         "jax._src.custom_derivatives.custom_vjp_call_jaxpr_p",
+        advice=_VJP,
+    ),
+    Revived(
+        "jax.custom_derivatives",
+        names="custom_jvp_call_jaxpr_p custom_vjp_call_jaxpr_p",
+        revived_by="small_names",
         advice=_VJP,
     ),
     Moved(

@@ -7,6 +7,7 @@ from ..entries import (
     NO_CALL,
     Adapted,
     Gone,
+    Inert,
     KeepWhile,
     Moved,
     Revived,
@@ -96,9 +97,11 @@ ENTRIES = [
         "thread_guard",
         advice=_A_CHECK,
     ),
-    Moved("jax.Ref", "jax.ArrayRef", "jax.experimental.MutableArray", advice=_REFS),
     Moved(
-        *("jax.new_ref", "jax.array_ref", "jax.experimental.mutable_array"),
+        "jax.Ref", "jax.ArrayRef", "jax.ref.ArrayRef", "jax.experimental.MutableArray", advice=_REFS
+    ),
+    Moved(
+        *("jax.new_ref", "jax.array_ref", "jax.ref.array_ref", "jax.experimental.mutable_array"),
         advice=_REFS,
         same_object=False,
     ),
@@ -116,6 +119,7 @@ ENTRIES = [
         "jax.cloud_tpu_init.*",
         advice="Delete the import: JAX sets a Cloud TPU up by itself.",
     ),
+    Inert("jax.stages.OutInfo", advice="Use jax.ShapeDtypeStruct."),
     Gone("jax.custom_remat", advice="Use jax.checkpoint with a policy, or jax.custom_vjp."),
     Gone(
         *("jax.custom_transpose.*", "jax.enable_custom_vjp_by_custom_transpose"),
@@ -134,7 +138,11 @@ ENTRIES = [
         "jax.stages.Traced",
         advice="It came with jit(f).trace in JAX 0.4.29. Use jit(f).lower or jax.make_jaxpr.",
     ),
-    Gone("jax.scipy.special.sph_harm", advice="Use sph_harm_y(n, m, phi, theta): both pairs swap."),
+    Revived(
+        "jax.scipy.special.sph_harm",
+        revived_by="small_names",
+        advice="Use sph_harm_y(n, m, phi, theta): both pairs swap.",
+    ),
     Revived(
         "jax.dlpack.to_dlpack",
         revived_by="small_names",

@@ -6,8 +6,8 @@ from ..entries import (
     EVERY_CALL,
     NO_CALL,
     Adapted,
-    Gone,
     Moved,
+    Revived,
     Supplied,
 )
 
@@ -96,9 +96,10 @@ ENTRIES = [
         *("jax.tree_util.default_registry", f"{_PRIVATE}.default_registry"),
         advice="This release has one registry, which the functions of jax.tree_util use.",
     ),
-    Gone(
+    Revived(
         "jax.tree_util",
         names="AttributeKeyPathEntry GetitemKeyPathEntry register_keypaths",
+        revived_by="small_names",
         advice="Use register_pytree_with_keys, with GetAttrKey, DictKey or SequenceKey as keys.",
     ),
 ]

@@ -132,10 +132,10 @@ def _as_now(primitive: str, inputs: int, params: dict[str, Any]) -> dict[str, An
 
 @functools.cache
 def _parameters_now(primitive: str) -> dict[str, Any]:
+    # With this file's name, so that it sees JAX as it is.
+    code = compile(sample("jit" if primitive == "pjit" else primitive), __file__, "eval")
     with _core.eval_context():
-        return dict(
-            eval(sample("jit" if primitive == "pjit" else primitive), {"jax": jax, "np": np})
-        )
+        return dict(eval(code, {"jax": jax, "np": np}))
 
 
 # By primitive, once old code has needed them.

@@ -59,8 +59,32 @@ def gpu_lowering(*args: Any, **kwargs: Any) -> NoReturn:
     )
 
 
-# A key for tables of rules, which no equation has.
+# Keys for tables of rules, which no equation has.
 xla_call_p = Primitive("xla_call")
+custom_jvp_call_jaxpr_p = Primitive("custom_jvp_call_jaxpr")
+custom_vjp_call_jaxpr_p = Primitive("custom_vjp_call_jaxpr")
+
+AttributeKeyPathEntry = jax.tree_util.GetAttrKey
+GetitemKeyPathEntry = jax.tree_util.DictKey
+
+
+def register_nothing(*args: Any) -> None:
+    """For what only served messages, or pmap's bookkeeping."""
+
+
+register_keypaths = register_nothing
+
+
+def initialize_cache(path: str) -> None:
+    jax.config.update("jax_compilation_cache_dir", path)
+
+
+def is_initialized() -> bool:
+    return bool(jax.config.jax_compilation_cache_dir)
+
+
+def sph_harm(m: Any, n: Any, theta: Any, phi: Any, n_max: int | None = None) -> Any:
+    return resolve("jax.scipy.special.sph_harm_y")(n, m, phi, theta, n_max=n_max)
 
 
 def is_python_scalar(x: Any) -> bool:
