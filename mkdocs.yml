@@ -47,6 +47,8 @@ nav:
       - migrating.md
       - brainpy.md
       - legacy.md
+      - results.md
+      - revival.md
   - Reference:
       - reference.md
       - cli.md

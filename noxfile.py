@@ -138,6 +138,12 @@ def revival(session: nox.Session) -> None:
 
 
 @nox.session
+def current(session: nox.Session) -> None:
+    """Check that today's flax, equinox and optax pass the same tests under run as without."""
+    session.run(tools_python(session), "-m", "revival.current", env=FROM_SOURCE)
+
+
+@nox.session
 def matrix(session: nox.Session) -> None:
     """Run the suite on every release, or on those named, and write the support table."""
     parser = argparse.ArgumentParser(prog="nox -s matrix --")

@@ -20,6 +20,7 @@ jobs:
       - run: ./dev docs
       - run: ./dev test newest
       - run: ./dev libraries
+      - run: ./dev revival ci --check
 
   releases:
     runs-on: ubuntu-latest

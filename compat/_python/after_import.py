@@ -23,7 +23,7 @@ class AfterImport:
         specs = (each.find_spec(name, path, target) for each in later if hasattr(each, "find_spec"))
         spec = next(filter(None, specs), None)
         if spec is not None and spec.loader is not None:
-            spec.loader = _Loader(spec.loader, self._action)  # type: ignore[assignment]
+            spec.loader = _Loader(spec.loader, self._action)
         return spec
 
 

@@ -13,7 +13,7 @@ from jax import tree_util
 
 from ..shapes import State
 from ..variables import get_value, is_variable
-from ..variables.kinds import describe
+from ..variables.box_types import describe
 from ..variables.values import ordered_like
 from . import units
 from .transform import call_and_collect

@@ -17,7 +17,7 @@ from .usage import Use
 
 __all__ = ["Installation", "Use", "install", "run", "uninstall"]
 
-_PACKAGES = ("jax", "jaxlib", "numpy")
+_PACKAGES = ("jax", "jaxlib", "numpy", "scipy")
 # By id. Holding them keeps the ids from being reused.
 _in_force: dict[int, Installation] = {}
 
@@ -59,7 +59,7 @@ class Installation:
 
         Args:
             path: A name such as ``"jax.core.new_main"``, in a module that may be gone too, or a
-                member such as ``"jax.Array.unsafe_buffer_pointer"``. It may be NumPy's as well.
+                member such as ``"jax.Array.unsafe_buffer_pointer"``. It may be NumPy's or SciPy's.
             value: The stand-in. For a member it is as in a class body: a function is a method.
         """
         from .owners import classes_of

@@ -24,7 +24,9 @@ _OF_A_CHANGED_JAX = (
 def with_hint(show: Any, kind: type, error: BaseException, trace: TracebackType | None) -> None:
     """Where a library met JAX, tell someone who cannot edit it what is left to try."""
     show(kind, error, trace)
-    library, has_met_jax = None, "jax" in str(error).lower()
+    # Where JAX hides its own frames, it says so in a note or a cause.
+    said = error, error.__cause__, getattr(error, "__notes__", None)
+    library, has_met_jax = None, "jax" in repr(said).lower()
     while trace:
         package = module_of(trace.tb_frame).partition(".")[0]
         if is_insider(trace.tb_frame):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from typing import NamedTuple
 
-from .._names.behaviour import CHANGED, STRICTER
+from .._names.behaviour import SHOWN
 from .._names.entries import Adapted, is_private
 from .._names.table import entries
 from . import lenience, retracing, version
@@ -24,7 +24,7 @@ class Holder(NamedTuple):
 def holders() -> dict[str, Holder]:
     """Each module's names by its path, with parents before their children."""
     changed = {*ADAPTERS, *version.PATHS}
-    changed.update(path for entry in (*CHANGED, *STRICTER) for path in entry.paths.split())
+    changed.update(path for entry in SHOWN for path in entry.paths.split())
     for entry in entries():
         if isinstance(entry, Adapted):
             # JAX's own code is fast through private homes, which old code seldom uses.

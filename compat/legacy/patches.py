@@ -13,6 +13,7 @@ from typing import Any
 from .._mirror.classes import AdaptedClass
 from .._mirror.lookup import ABSENT, REVIVED, own
 from .._names.numpy_scipy import HOLDERS
+from .._names.table import children
 from .._python import fetches
 from .._python.after_import import AfterImport
 from .._python.fetches import How
@@ -61,11 +62,12 @@ class Patches:
                     sys.meta_path.remove(finder)
             for hook, _ in self._modules.values():
                 hook.undo()
-            for member in reversed(self._members):
+            for member in reversed([*self._members, *self._of_release]):
                 member.undo()
             for path, module in self._revived.items():
                 if sys.modules.get(path) is module:
                     del sys.modules[path]
+            self._of_release = []
             self._modules, self._members, self._revived, self._repaired = {}, [], {}, set()
 
     def catch_up(self) -> None:
@@ -73,7 +75,10 @@ class Patches:
         with LOCK:
             if not self._is_active:
                 return
-            for path in HOLDERS:
+            for path in [
+                *HOLDERS,
+                *(each for each in supplied.modules() if not each.startswith("jax")),
+            ]:
                 if (module := _loaded(path)) and id(module) not in self._modules:
                     missing = functools.partial(_missing_beside_jax, path)
                     self._modules[id(module)] = ModuleHook(module, missing), [path]
@@ -170,13 +175,22 @@ class Patches:
         return ABSENT
 
     def _revive(self, path: str) -> ModuleType:
+        if module := self._revived.get(path):
+            return module
         # One that stood for another module has that one's lost names too.
-        paths = list(dict.fromkeys([path, getattr(_answers().missing(path), "__name__", path)]))
+        found = _answers().missing(path)
+        paths = list(dict.fromkeys([path, getattr(found, "__name__", path)]))
+        names = [*(vars(found) if isinstance(found, ModuleType) else ()), *children().get(path, ())]
+        exported = [
+            n for n in names if n[0] != "_" and _answers().missing(f"{path}.{n}") is not ABSENT
+        ]
         with LOCK:
             if path not in self._revived:
                 module = ModuleType(path, f"The names that {path} had, from compat.legacy.")
                 spec = ModuleSpec(path, self, is_package=True)  # type: ignore[arg-type]
-                vars(module).update({REVIVED: path, "__path__": [], "__spec__": spec})
+                vars(module).update(
+                    {REVIVED: path, "__path__": [], "__spec__": spec, "__all__": exported}
+                )
                 missing = functools.partial(self._missing, paths)
                 self._modules[id(module)] = ModuleHook(module, missing), paths
                 self._revived[path] = module

@@ -8,7 +8,7 @@ from collections import defaultdict
 from .._names import history
 from .._names.entries import is_private
 from . import support
-from .changes import Plan
+from .file_plan import Plan
 from .flow import catcher
 from .scopes import Binding, Reference
 from .support import MIRROR, union

@@ -6,8 +6,8 @@ import ast
 from typing import Any
 
 from .._names.numpy_scipy import Dropped
-from .changes import Plan
 from .dropped_uses import describe, dropped_uses
+from .file_plan import Plan
 from .scopes import Binding, Reference, last_name, start
 from .uses import Use, Uses
 

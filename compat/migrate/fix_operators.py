@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 
 from . import operators
-from .changes import Plan
+from .file_plan import Plan
 from .operators import REPLACEMENTS, library_of
 from .scopes import Reference
 from .support import PACKAGE

@@ -8,7 +8,7 @@ from typing import Any
 from .._names import history
 from .._names.version_text import numbers
 from . import support, versions
-from .changes import Plan
+from .file_plan import Plan
 from .flow import Flow
 from .support import MIRROR
 

@@ -43,7 +43,7 @@ def find_edits(
     text: str, reserved: Iterable[str] = (), cell_starts: Sequence[int] = ()
 ) -> tuple[list[Edit], list[Note]]:
     try:
-        from .changes import Plan
+        from .file_plan import Plan
         from .fix_names import fix_names
         from .fix_numpy import fix_numpy
         from .fix_operators import fix_operators

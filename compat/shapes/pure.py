@@ -8,8 +8,8 @@ from typing import Any
 import jax
 
 from ..variables import VariableStack, get_value, is_variable, late_rules, values
+from ..variables.box_types import describe
 from ..variables.frames import Frame
-from ..variables.kinds import describe
 from .arguments import Argnames, Argnums, flatten_result, split_arguments
 from .evaluation import trace
 from .state import State

@@ -8,7 +8,7 @@ from typing import Any
 from jax import tree_util
 
 from ..variables import is_variable, set_value
-from ..variables.kinds import describe, stored_value
+from ..variables.box_types import describe, stored_value
 from ..variables.values import ordered_like
 
 

@@ -1,6 +1,6 @@
 """Mutable boxes, and the record of which ones some code touches."""
 
-from .kinds import get_value, is_variable, set_value  # noqa: F401
+from .box_types import get_value, is_variable, set_value  # noqa: F401
 from .registration import register_variable_type
 from .stack import VariableStack
 from .variable import Variable

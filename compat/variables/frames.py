@@ -17,8 +17,8 @@ import jax
 from .._dispatch.primitives import Tracer
 from .._dispatch.tracing import Position, position
 from . import values
+from .box_types import describe
 from .fresh_traces import fresh_traces
-from .kinds import describe
 
 UNSET: Any = object()
 _NOWHERE: Position = (None,)

@@ -14,7 +14,7 @@ from typing import Any
 from jax import tree_util
 
 from .._dispatch.replay import replays_finished_call, require_replays
-from .kinds import describe
+from .box_types import describe
 
 # Each has an `index`, keyed by the ids of the variables in a state.
 _owners: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()

@@ -9,9 +9,9 @@ import types
 from typing import Any, TypeVar
 
 from .._dispatch.replay import is_replaying
+from .box_types import ATTRIBUTES, attribute_of, is_variable
 from .frames import current_frame
 from .fresh_traces import fresh_traces
-from .kinds import ATTRIBUTES, attribute_of, is_variable
 from .late_rules import check_read
 
 Box = TypeVar("Box", bound=type)

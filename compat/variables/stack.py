@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from . import values
+from .box_types import describe, get_value, is_variable, set_value
 from .frames import Frame
-from .kinds import describe, get_value, is_variable, set_value
 
 
 class VariableStack(dict[int, Any]):

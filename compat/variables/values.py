@@ -10,7 +10,7 @@ from jax import tree_util
 
 from .._dispatch.mesh_types import register_replication_rules
 from .._dispatch.primitives import Primitive, ShapedArray, Tracer, typeof
-from .kinds import is_variable
+from .box_types import is_variable
 
 Snapshot = tuple[list[Any], Any]
 

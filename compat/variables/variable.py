@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .kinds import is_variable
+from .box_types import is_variable
 from .registration import register_variable_type
 
 

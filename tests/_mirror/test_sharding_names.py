@@ -182,3 +182,13 @@ def test_pjit_takes_its_oldest_keywords():
     assert blocks(pjit(lambda x: x + 1, whole, split)(VECTOR)) == QUARTERS
     with pytest.raises(TypeError, match="both in_shardings and its old name"):
         pjit(abs, in_shardings=None, in_axis_resources=None)
+
+
+@calls("jax.experimental.layout.DeviceLocalLayout", "jax.experimental.layout.Format")
+def test_layouts_have_one_meaning_under_each_name():
+    try:
+        from compat.jax.experimental.layout import DeviceLocalLayout, Format
+    except ImportError:
+        pytest.skip("no layouts")
+    sharding = jax.sharding.SingleDeviceSharding(jax.devices()[0])
+    assert Format(DeviceLocalLayout.AUTO, sharding).sharding == sharding

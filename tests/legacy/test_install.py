@@ -7,6 +7,7 @@ import importlib
 import importlib.util
 import inspect
 import io
+import json
 import pickle
 import sys
 import types
@@ -27,17 +28,6 @@ from compat._names import census, table
 
 # A name that JAX still has warns as it does without us.
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
-
-
-@pytest.fixture(autouse=True)
-def never_left_in_force():
-    yield
-    legacy.uninstall()
-
-
-@pytest.fixture
-def installed():
-    return legacy.install()
 
 
 def evaluate(source, module="oldlib"):
@@ -212,6 +202,20 @@ def test_the_version_is_saved_and_printed_as_plain_text():
         assert [type(each) for each in kept] == [str] * 5
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "at_least(jax.__version__, need='0.4.9')",
+        "at_least(have=jax.__version__, need='0.4.9')",
+        "at_least(**{'have': jax.__version__, 'need': '0.4.9'})",
+        "at_least(*[], have=jax.__version__, **{'need': '0.4.9'})",
+        "dict(is_new=at_least(have=jax.__version__, need='0.4.9'))['is_new']",
+    ],
+)
+def test_the_order_of_versions_does_not_depend_on_the_form_of_a_call(installed, call):
+    assert evaluate(f"def at_least(have, need): return have >= need\nresult = {call}") is True
+
+
 def test_a_package_can_be_told_another_version():
     refuses = "result = jax.__version__ > '0.4.2'"
     with legacy.install(pretend={"oldlib": "0.4.1"}):
@@ -353,21 +357,27 @@ def state():
         name: each for name, each in sys.modules.items() if name.startswith(("jax", "numpy"))
     }
     classes = {name: type(each) for name, each in modules.items()}
-    patched = (jax.interpreters.ad.Zero, jax.core.Tracer, jax._src.array.ArrayImpl)
-    return classes, list(sys.meta_path), set(vars(jax)), [dict(vars(each)) for each in patched]
+    values = [value for module in modules.values() for value in list(vars(module).values())]
+    kinds = (type, types.ModuleType, jax._src.core.Primitive)
+    holders = [*(each for each in values if issubclass(type(each), kinds)), json.JSONEncoder]
+    contents = {(id(each), name, id(v)) for each in holders for name, v in list(vars(each).items())}
+    tables = dict(jax._src.core.pytype_aval_mappings), jax.config.values
+    return classes, list(sys.meta_path), contents, tables
 
 
 def test_it_can_be_undone_and_done_again():
     source = (
         "import jax.util, jax.linear_util; result = jax.interpreters.ad.Zero.from_value, np.int"
     )
-    with legacy.install():
+    with legacy.install(like="0.4.13"):
         evaluate(source)  # The adapters import what they need.
     before = state()
     assert before[0]["jax"] is types.ModuleType
-    with pytest.raises(ZeroDivisionError), legacy.install():
+    with pytest.raises(ZeroDivisionError), legacy.install(like="0.4.13"):
         evaluate(f"{source}; 1 / 0")
-    assert state() == before
+    after = state()
+    assert after[2] ^ before[2] == set()
+    assert after == before
     with pytest.raises(AttributeError):
         _ = np.int
 

@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from compat import legacy
+from compat.cli import main
 from tests.helpers import finish, start_python
+from tests.legacy.notebooks import write_notebook
 
 pytestmark = pytest.mark.any_jax
 
@@ -115,3 +117,58 @@ def test_pythons_flags_and_a_signal_reach_the_script(tmp_path):
 def test_one_string_is_not_taken_for_its_letters():
     with pytest.raises(TypeError, match="list of strings"):
         legacy.run("script.py", "--fast")
+
+
+OLD_LINE = "import sys, numpy; print(numpy.Inf, sys.argv[1:])"
+
+
+def test_a_module_runs_as_under_python_m(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tool.py").write_text(OLD_LINE)
+    assert main(["run", "-m", "tool", "-m", "--like"]) == 0
+    assert capfd.readouterr() == ("inf ['-m', '--like']\n", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"#!/no/such/python3\n{OLD_LINE}", f'#!/bin/sh\nexec "{sys.executable}" -c "{OLD_LINE}" "$@"'],
+    ids=["of another Python", "of the shell"],
+)
+def test_a_command_on_the_path_runs(tmp_path, monkeypatch, capfd, text):
+    (tmp_path / "train").write_text(text)
+    (tmp_path / "train").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert legacy.run("train", ["fast"]) == 0
+    assert capfd.readouterr() == ("inf ['fast']\n", "")
+
+
+def test_a_notebooks_cells_run_in_order_in_its_folder(tmp_path, capfd):
+    (tmp_path / "beside.py").write_text("VALUE = 1")
+    cells = [
+        "import numpy, beside",
+        "print(numpy.Inf, open('beside.py').read(), __name__)",
+        "1 / 0",
+    ]
+    assert legacy.run(write_notebook(tmp_path, *cells, "print('too late')")) == 1
+    printed, error = capfd.readouterr()
+    assert printed == "inf VALUE = 1 __main__\n"
+    assert error.splitlines()[1:3] == ['  File "é.ipynb, cell 4", line 1, in <module>', "    1 / 0"]
+
+
+def test_a_notebook_that_cannot_run_is_refused_before_its_first_cell(tmp_path, capfd):
+    assert legacy.run(write_notebook(tmp_path, "print(1)", "%time pass")) == 1
+    printed, error = capfd.readouterr()
+    assert (printed, "cell 3, line 1" in error, "pip install ipython" in error) == ("", True, True)
+    (tmp_path / "broken.ipynb").write_text("[")
+    assert legacy.run(tmp_path / "broken.ipynb") == 1
+    assert "is not a notebook" in capfd.readouterr().err
+
+
+def test_an_error_where_a_library_meets_jax_ends_with_a_hint(tmp_path, monkeypatch, capfd):
+    (tmp_path / "site-packages").mkdir()
+    (tmp_path / "site-packages/oldlib.py").write_text("import jax\njax.jit(abs)(1, 2)")
+    (tmp_path / "main.py").write_text("import oldlib")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site-packages"))
+    assert legacy.run(tmp_path / "main.py") == 1
+    last = capfd.readouterr().err.splitlines()[-1]
+    assert last.startswith("compat: if oldlib was written for an earlier JAX, try --like")

@@ -12,12 +12,14 @@ from pathlib import Path
 from .. import census_file
 from ..version_text import numbers
 from .changed_results import CHANGED
+from .kinds import Changed, Stricter
 from .lost_members import MEMBERS
 from .lost_options import OPTIONS
 from .stricter_rules import STRICTER
 
 __all__ = ["CHANGED", "MEMBERS", "OPTIONS", "STRICTER"]
 
+SHOWN: list[Stricter | Changed] = [*STRICTER, *CHANGED]
 FILE = Path(__file__).with_name("census.tsv")
 
 

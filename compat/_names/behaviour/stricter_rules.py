@@ -140,6 +140,17 @@ _ARGUMENTS = [
         paths=_in_numpy("cross"),
     ),
     Stricter(
+        "canonicalize in dtype",
+        since="0.7.2",
+        what="The private dtype function took canonicalize.",
+        shows="""
+            from jax._src.dtypes import dtype
+            dtype(np.float64(1), canonicalize=True) == 'float32'
+        """,
+        by="revived.loose_calls:canonical_dtypes",
+        paths="jax._src.dtypes.dtype",
+    ),
+    Stricter(
         "None in arrays",
         since="0.6.0",
         what="jnp.array took None for NaN.",

@@ -1,5 +1,6 @@
 """`jax.interpreters.ad`."""
 
+from ..entries import Inert, Revived, Moved
 from ..entries import (
     ADAPT,
     BY_KEYWORDS,
@@ -77,6 +78,6 @@ ENTRIES = [
     Gone("jax.interpreters.ad.unpair_pval", advice=_CALLS),
     Gone("jax.interpreters.ad.config", advice=_CONFIG),
     Gone("jax.interpreters.ad", names="recast_to_float0 replace_float0s", advice=_FLOAT0),
-    Gone("jax.interpreters.ad.reducing_transposes", advice=_REDUCING),
+    Revived("jax.interpreters.ad.reducing_transposes", revived_by="old_tables", advice=_REDUCING),
     Gone("jax.interpreters.ad.vjp", advice=_VJP),
 ]

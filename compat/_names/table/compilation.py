@@ -133,10 +133,10 @@ ENTRIES = [
         "jax.interpreters.pxla",
         names="""
             device_put InputsHandler make_sharded_device_array replicate shard_arg
-            ShardedDeviceArray
         """,
         advice=_ARRAYS,
     ),
+    Revived("jax.interpreters.pxla.ShardedDeviceArray", revived_by="shardings", advice=_ARRAYS),
     Gone(
         "jax.interpreters.pxla",
         names="""

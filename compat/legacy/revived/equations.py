@@ -167,7 +167,7 @@ def _was_there(parameter: str) -> bool:
 
 
 def hiding_added() -> Iterator[Swap]:
-    """Interpreters pass an equation's parameters on as keywords, to rules that know only the old."""
+    """Interpreters pass an equation's parameters as keywords, to rules that know only the old."""
     own, slot = _core.JaxprEqn.__init__, _core.JaxprEqn.params
 
     def read(self: Any) -> Any:

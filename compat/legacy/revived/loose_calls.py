@@ -62,6 +62,13 @@ def arrays_as_dtypes(own: Function, *args: Any, dtype: Any, **kwargs: Any) -> An
 
 
 @_retrying
+def canonical_dtypes(own: Function, x: Any, *, canonicalize: bool) -> Any:
+    is_numpy = isinstance(x, (np.ndarray, np.generic, np.dtype))
+    found = np.result_type(x) if is_numpy else own(x)
+    return jax.dtypes.canonicalize_dtype(found) if canonicalize else found
+
+
+@_retrying
 def symmetric_positive(own: Function, *args: Any, sym_pos: bool, **kwargs: Any) -> Any:
     return own(*args, **{**kwargs, **({"assume_a": "pos"} if sym_pos else {})})
 

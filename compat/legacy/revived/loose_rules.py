@@ -93,9 +93,12 @@ def _with_float0(rule: Callable[..., Any]) -> Callable[..., Any]:
         are_exact = [_is_exact(p) and _is_exact(t) for p, t in zip(primals, tangents)]
         if len(primals) != len(tangents) or not any(are_exact):
             return pair
-        return pair[0], tree.unflatten(
-            np.zeros(np.shape(tangent), jax.dtypes.float0) if is_exact else tangent
-            for tangent, is_exact in zip(tangents, are_exact)
+        return pair[0], tree_util.tree_unflatten(
+            tree,
+            [
+                np.zeros(np.shape(tangent), jax.dtypes.float0) if is_exact else tangent
+                for tangent, is_exact in zip(tangents, are_exact)
+            ],
         )
 
     return with_float0

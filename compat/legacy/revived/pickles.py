@@ -35,10 +35,10 @@ _SHARED = [np.dtype(each) for each in vars(ml_dtypes).values() if _is_scalar_typ
 _SOUND_STATES = [dtype.__reduce__()[2] for dtype in _SHARED]
 
 
-def _mend_dtypes() -> None:
+def mend_dtypes() -> None:
     for dtype, state in zip(_SHARED, _SOUND_STATES):
         if dtype.__reduce__()[2] != state:
-            dtype.__setstate__(state)  # type: ignore[attr-defined]
+            dtype.__setstate__(state)
 
 
 def hooks() -> Iterator[Swap]:
@@ -52,7 +52,7 @@ def _arrays() -> Iterator[Swap]:
     @functools.wraps(_reconstruct)
     def reconstruct(fun: Any, args: Any, arr_state: Any, aval_state: Any) -> Any:
         kept = {name: v for name, v in aval_state.items() if name != "named_shape" or v}
-        _mend_dtypes()
+        mend_dtypes()
         return _reconstruct(fun, args, arr_state, kept)
 
     @functools.wraps(_check_dtype)
@@ -60,7 +60,7 @@ def _arrays() -> Iterator[Swap]:
         try:
             _check_dtype(dtype)
         except TypeError:  # A pickle of NumPy's own arrays passes through nothing of JAX's.
-            _mend_dtypes()
+            mend_dtypes()
             _check_dtype(dtype)
 
     yield Swap(sys.modules[_reconstruct.__module__], _reconstruct.__name__, reconstruct)
@@ -84,7 +84,7 @@ def _keys() -> Iterator[Swap]:
 def _shape_structs() -> Iterator[Swap]:
     def restore(self: Any, state: Any) -> None:
         fields = state[1] if isinstance(state, tuple) else state
-        _mend_dtypes()
+        mend_dtypes()
         self.__init__(fields["shape"], fields["dtype"], sharding=fields.get("sharding"))
         for name in fields.keys() & {*jax.ShapeDtypeStruct.__slots__} - {"dtype"}:
             object.__setattr__(self, name, fields[name])

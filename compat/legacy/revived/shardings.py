@@ -11,6 +11,8 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from ..._dispatch.choices import optional
 from ..hooks import MemberHook, Swap
+from ..owners import ArrayImpl
+from .arrays import has_a_row_per_device
 from .inert import inert_class
 
 _layouts = optional("module of layouts", "jax._src:layout", since=(0, 7))
@@ -77,6 +79,10 @@ def _is_mapped(sharding: Any) -> bool:
 
 
 PmapSharding = inert_class("jax.sharding.PmapSharding", _is_mapped)
+ShardedDeviceArray = inert_class(
+    "jax.interpreters.pxla.ShardedDeviceArray",
+    lambda value: isinstance(value, ArrayImpl) and has_a_row_per_device(value),
+)
 
 
 class ShardingMembers:

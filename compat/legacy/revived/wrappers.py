@@ -10,6 +10,7 @@ from typing import Any
 
 from ..._dispatch.choices import first_found, optional
 from ..hooks import Entry, Swap
+from .pickles import mend_dtypes
 
 _core = first_found("module of types", "jax._src:core")
 _dtypes = first_found("module of dtypes", "jax._src:dtypes")
@@ -40,9 +41,8 @@ def as_arrays() -> Iterator[Any]:
         try:
             return _canonical(value)
         except (TypeError, ValueError):
-            if not (unwrap := _unwrapper(value)):
-                raise
-        return _canonical(unwrap())
+            mend_dtypes()  # The other reason why a value that JAX took may fail here.
+        return _canonical(unwrap() if (unwrap := _unwrapper(value)) else value)
 
     yield Entry(_types_of_values, object, type_of_other)
     yield Swap(_dtypes, "canonicalize_value", canonicalize_value)

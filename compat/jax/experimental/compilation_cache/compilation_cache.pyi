@@ -2,4 +2,4 @@
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
-from jax.experimental.compilation_cache import *
+from jax.experimental.compilation_cache.compilation_cache import *
