@@ -1,6 +1,5 @@
 """`jax.interpreters.ad`."""
 
-from ..entries import Inert, Revived, Moved
 from ..entries import (
     ADAPT,
     BY_KEYWORDS,
@@ -9,6 +8,7 @@ from ..entries import (
     Adapted,
     Gone,
     Moved,
+    Revived,
     Supplied,
 )
 

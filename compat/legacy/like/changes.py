@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ..._dispatch.release import JAX_RELEASE
@@ -15,8 +15,7 @@ from .. import usage
 from ..code_behind import code_behind
 from ..insiders import outsider
 from . import wanted
-
-Function = Callable[..., Any]
+from .restorer import Function, Restorer
 
 # Those that the installed release has made, oldest first.
 _MADE = sorted(
@@ -25,16 +24,22 @@ _MADE = sorted(
 )
 
 
+def restorer_of(entry: Changed, path: str = "") -> Restorer:
+    """With no path, any of the entry's: they share their hooks."""
+    found = code_behind(entry.by)
+    return found[path or entry.paths.split()[0]] if isinstance(found, dict) else found
+
+
 def watching(path: str, function: Function) -> Function:
     """Return the function, made to give the wanted release's result or to log that it does not."""
     for since, entry in reversed(_MADE):  # An older change wraps the newer ones.
         if path in entry.paths.split():
-            function = _watching(path, function, entry, since)
+            function = _watching(entry, since, path, function)
     return function
 
 
-def _watching(path: str, function: Function, entry: Changed, since: tuple[int, ...]) -> Function:
-    restorer = code_behind(entry.by)
+def _watching(entry: Changed, since: tuple[int, ...], path: str, function: Function) -> Function:
+    restorer = restorer_of(entry, path)
 
     @functools.wraps(function, updated=())
     def watched(*args: Any, **kwargs: Any) -> Any:
@@ -53,23 +58,31 @@ def _watching(path: str, function: Function, entry: Changed, since: tuple[int, .
 def _is_affected(affects: Function, args: Any, kwargs: Any) -> bool:
     try:
         return bool(affects(*args, **kwargs))
-    except (TypeError, ValueError, IndexError):  # A bad call, for which JAX has the better error.
+    except Exception:  # A form of call that came later, or a bad one, which JAX will explain.
         return False
 
 
 def log_change(path: str, entry: Changed) -> None:
     """Log the line of old code whose call, now running, may not give what it once did."""
-    restorer = code_behind(entry.by)
+    restorer = restorer_of(entry)
     remedy = f"--like with a release before {entry.since} gives the old result."
     if not (restorer.old or restorer.hooks):
-        remedy = "Even --like cannot give the old result."
+        remedy = "The old result was a bug, and --like does not bring it back."
     message = f"{path} changed in JAX {entry.since}. {entry.what} {remedy}"
     usage.record_change(path, message, outsider(sys._getframe(1)))
+
+
+def watches() -> Iterator[Any]:
+    """The hooks that see changed calls which `watching` cannot, whatever release is wanted."""
+    for since, entry in _MADE:
+        # Asking an entry with paths would import its code, which can wait until one is fetched.
+        if not entry.paths and (put := restorer_of(entry).watches):
+            yield from put(functools.partial(_watching, entry, since))
 
 
 def hooks() -> Iterator[Any]:
     """Put in force what the wanted release needs, apart from the functions' own wrappers."""
     like = wanted.release()
     for since, entry in _MADE:
-        if like is not None and like < since and (restorer := code_behind(entry.by)).hooks:
-            yield from restorer.hooks()
+        if like is not None and like < since and (put := restorer_of(entry).hooks):
+            yield from put()

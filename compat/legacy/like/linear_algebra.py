@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 
-from .restorer import Restorer
+from .operands import as_inexact, kind
+from .restorer import Function, Restorer
 
 
-def _is_batch_of_vectors(a: Any, b: Any) -> bool:
-    return 2 <= np.ndim(b) == np.ndim(a) - 1 and np.shape(a)[-1] == np.shape(b)[-1]
+def _is_batch_of_vectors(a: Any, b: Any, *options: Any, **named: Any) -> bool:
+    # SciPy's solve still takes vectors for matrices that are said to be positive definite.
+    is_positive = named.get("sym_pos") or "pos" in (*options, named.get("assume_a"))
+    is_batch = 2 <= np.ndim(b) == np.ndim(a) - 1 and np.shape(a)[-1] == np.shape(b)[-1]
+    return is_batch and not is_positive
 
 
-def _solve_vectors(solve: Callable[..., Any], a: Any, b: Any) -> Any:
-    return solve(a, jnp.expand_dims(b, -1))[..., 0]
+def _solve_vectors(solve: Function, a: Any, b: Any, *options: Any, **named: Any) -> Any:
+    return solve(a, jnp.asarray(b)[..., None], *options, **named)[..., 0]
 
 
 BATCHED_SOLVE = Restorer(_is_batch_of_vectors, _solve_vectors)
+
+TOEPLITZ = Restorer(
+    lambda c, r=None: np.ndim(c) > 1 or np.ndim(r) > 1,
+    lambda own, c, r=None: own(jnp.ravel(c), None if r is None else jnp.ravel(r)),
+)
+
+MATRIX_POWER = Restorer(lambda a, n: kind(a) in "biu", lambda own, a, n: own(as_inexact(a), n))
