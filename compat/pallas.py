@@ -117,6 +117,7 @@ def pallas_call(
 ) -> Callable[..., Any]:
     """JAX's ``pallas_call``, compiled by Triton for a GPU and by Mosaic for a TPU.
 
+    From JAX 0.12.2, which has no Triton backend, a GPU interprets the kernel, with a warning.
     Other keywords, such as ``scratch_shapes``, go to JAX if the installed release has them.
     """
     params = CompilerParams() if compiler_params is None else compiler_params
@@ -150,7 +151,8 @@ def pallas_call(
         name=name,
     )
     return _native.pallas_call(
-        _interpreted(kernel) if interpret else kernel,
+        kernel,
+        _interpreted(kernel),
         out_shape,
         {key: value for key, value in keywords.items() if value is not None},
         triton=params._given("num_warps", "num_stages"),
@@ -183,7 +185,7 @@ def store(ref: Any, index: Any, value: Any, *, mask: Any = None) -> None:
 def atomic_add(ref: Any, index: Any, value: Any, *, mask: Any = None) -> Any:
     """Add ``value`` to ``ref[index]`` where ``mask`` is true, and return what was there."""
     value = _fit(ref, index, value)
-    if not _interpreting.get():
+    if _native.HAS_TRITON and not _interpreting.get():
         return _native.atomic_add(ref, _native_index(ref.shape, index, mask), value, mask=mask)
 
     def add(flat: Any, lane: tuple[Any, Any]) -> tuple[Any, Any]:

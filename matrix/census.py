@@ -28,7 +28,7 @@ Probe = dict[str, Any]
 
 # From these releases, a keyword that is still in the signature is there only to raise an error.
 _REFUSED_FROM = {
-    "0.4.37": "jax.numpy.reshape(newshape=) jax.nn.softmax(initial=) jax.nn.log_softmax(initial=)",
+    "0.4.36": "jax.numpy.reshape(newshape=) jax.nn.softmax(initial=) jax.nn.log_softmax(initial=)",
     "0.6.0": "jax.ffi.ffi_call(vectorized=)",
     "0.8.0": """
         jax.numpy.quantile(interpolation=) jax.numpy.nanquantile(interpolation=)

@@ -16,7 +16,8 @@ from examples import spiking_network as network
 from tests.helpers import assert_equal, f32, like_first, lower_for, random
 
 HAS_PALLAS = importlib.util.find_spec("jax.experimental.pallas") is not None
-TRITON_NOTICE = "ignore:The Pallas Triton backend is deprecated:DeprecationWarning"
+HAS_TRITON = HAS_PALLAS and importlib.util.find_spec("jax._src.pallas.triton") is not None
+TRITON_NOTICE = "ignore:The Pallas Triton backend is (deprecated|gone)"
 pytestmark = pytest.mark.filterwarnings(TRITON_NOTICE)
 
 # How JAX says that it must see the device, or its compiler, before it lowers a kernel.
@@ -63,6 +64,8 @@ def needs_device(platform):
 
 
 def module_for(platform, function, *inputs):
+    if platform == "cuda" and not HAS_TRITON:
+        pytest.skip("no Triton backend in Pallas")
     if needs_device(platform):
         pytest.skip(f"no Pallas lowering for {platform} without the device")
     with described_gpu() if platform == "cuda" else contextlib.nullcontext():
@@ -186,6 +189,17 @@ def test_a_gpu_gets_the_real_helpers(pl, example):
     call, *inputs = example(pl)
     assert "xla.gpu.triton" in module_for("cuda", call, *inputs)
     assert "scatter" not in str(jax.make_jaxpr(call)(*inputs))
+
+
+@pytest.mark.parametrize("example", [masked_copy, atomics])
+def test_without_triton_a_gpu_interprets_the_kernel_and_says_so(pl, example):
+    if HAS_TRITON:
+        pytest.skip("no Pallas that lacks Triton")
+    with pytest.warns(RuntimeWarning, match="a GPU runs this kernel in interpret mode"):
+        call, *inputs = example(pl)
+    assert "custom_call" not in lower_for("cuda", call, *inputs)
+    interpreted = example(pl, interpret=True)[0]
+    jax.tree_util.tree_map(assert_equal, call(*inputs), interpreted(*inputs))
 
 
 @pytest.mark.hazard(25)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
@@ -39,11 +40,14 @@ _PARAMETERS = inspect.signature(pallas.pallas_call).parameters
 # The public names warn and then vanish, and the load and store that replace them take no index.
 load = first_found("Pallas load", "jax._src.pallas.primitives:load")
 store = first_found("Pallas store", "jax._src.pallas.primitives:store")
-_atomic_add = first_found(
+_LAST_WITH_TRITON = (0, 12, 1)
+_atomic_add = optional(
     "Pallas atomic_add",
     "jax._src.pallas.triton.primitives:atomic_add",
     "jax._src.pallas.primitives:atomic_add",
+    until=_LAST_WITH_TRITON,
 )
+HAS_TRITON = _atomic_add is not None
 Slice = type(pallas.dslice(0, 1))
 
 _TritonParams = optional(
@@ -51,6 +55,7 @@ _TritonParams = optional(
     "jax._src.pallas.triton.core:CompilerParams",
     "jax._src.pallas.triton.core:TritonCompilerParams",
     since=(0, 4, 33),
+    until=_LAST_WITH_TRITON,
 )
 _TpuParams = optional(
     "TPU options",
@@ -94,12 +99,27 @@ def as_dicts(build: Build, triton: Options, tpu: Options) -> Callable[..., Any]:
 
 
 def _as_classes(build: Build, triton: Options, tpu: Options) -> Callable[..., Any]:
-    """From 0.6.1. A call serves one backend, so make two, and let the lowering keep one."""
+    """From 0.6.1 to 0.12.1. A call serves one backend, so make two, and let the lowering keep one."""
     # Mosaic GPU is the default in 0.9.0, where the class of the options does not overrule it.
     backend = {"backend": "triton"} if "backend" in _PARAMETERS else {}
     on_gpu = build(compiler_params=_TritonParams(**triton), **backend)
-    on_tpu = build(compiler_params=_TpuParams(**tpu))
+    return _by_platform(on_gpu, build(compiler_params=_TpuParams(**tpu)))
 
+
+def _as_interpreted(build: Build, triton: Options, tpu: Options) -> Callable[..., Any]:
+    """From 0.12.2, where a GPU can run a ``pallas_call`` in no other way."""
+    if jax.default_backend() != "tpu":
+        warnings.warn(
+            f"The Pallas Triton backend is gone from JAX {jax.__version__}, so a GPU runs this "
+            "kernel in interpret mode, which is slow. Install 'jax<0.12.2', or write the kernel "
+            "with jax.experimental.pallas.mosaic_gpu.",
+            RuntimeWarning,
+            stacklevel=4,
+        )
+    return _by_platform(build(interpret=True), build(compiler_params=_TpuParams(**tpu)))
+
+
+def _by_platform(on_gpu: Callable[..., Any], on_tpu: Callable[..., Any]) -> Callable[..., Any]:
     def pallas_call(*inputs: Any) -> Any:
         return jax.lax.platform_dependent(*inputs, tpu=on_tpu, default=on_gpu)
 
@@ -114,7 +134,7 @@ def _choose_spelling() -> Callable[[Build, Options, Options], Callable[..., Any]
     # The first classes were turned into dicts, under the key that PLATFORM names.
     if _TpuParams is None or (not is_missing(_TpuParams) and hasattr(_TpuParams, "PLATFORM")):
         return as_dicts
-    return _as_classes
+    return _as_classes if HAS_TRITON else _as_interpreted
 
 
 with_options = _choose_spelling()
@@ -142,9 +162,17 @@ def inlined(call: Any) -> Callable[..., Any]:
 
 
 def pallas_call(
-    kernel: Callable[..., None], out_shape: Any, keywords: Options, triton: Options, tpu: Options
+    kernel: Callable[..., None],
+    interpreted: Callable[..., None],
+    out_shape: Any,
+    keywords: Options,
+    triton: Options,
+    tpu: Options,
 ) -> Callable[..., Any]:
-    """Call JAX's ``pallas_call``, with each backend's options spelled as this release reads."""
+    """Call JAX's ``pallas_call``, with each backend's options spelled as this release reads.
+
+    ``interpreted`` is the kernel's form for interpret mode.
+    """
     # Old releases swallow any keyword.
     for name in keywords:
         if name not in _PARAMETERS:
@@ -153,7 +181,10 @@ def pallas_call(
         _refuse("vmem_limit_bytes")
 
     def build(**options: Any) -> Callable[..., Any]:
-        return pallas.pallas_call(kernel, out_shape, **keywords, **options)
+        given = {**keywords, **options}
+        return pallas.pallas_call(
+            interpreted if given.get("interpret") else kernel, out_shape, **given
+        )
 
     if not keywords.get("interpret"):
         return with_options(build, triton, tpu)

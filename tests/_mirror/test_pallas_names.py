@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from compat import jax
+from tests.test_pallas import HAS_TRITON
 
 from .calls import calls
 
@@ -77,6 +78,8 @@ def options_in(function):
 @in_pallas("triton.CompilerParams tpu.CompilerParams")
 @pytest.mark.hazard(25)
 def test_each_spelling_of_the_warp_count_reaches_jax():
+    if not HAS_TRITON:
+        pytest.skip("no Triton backend in Pallas")
     for options in (
         {"num_warps": 2},
         {"compiler_params": {"triton": {"num_warps": 2}}},

@@ -8,14 +8,16 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from ..._dispatch.choices import first_found
+from ..._dispatch.choices import first_found, optional
 from ..._dispatch.release import JAX_RELEASE
 from ..._mirror.resolve import resolve
 from ..hooks import Swap
 from .trace_stack import dynamic_trace
 
 _current_source = first_found("current source", "jax._src.source_info_util:current")
-_check = first_found("check of input types", "jax._src.linear_util:_check_input_type")
+_check = optional(
+    "check of input types", "jax._src.linear_util:_check_input_type", until=(0, 12, 1)
+)
 
 HAS_NEW_FRAMES = JAX_RELEASE >= (0, 4, 36)
 
@@ -45,6 +47,8 @@ def _avals(in_type: Any) -> tuple[Any, ...]:
 
 def input_types_as_pairs() -> Iterator[Swap]:
     """Each input's type came with a flag, which was false only for a dynamic shape."""
+    if _check is None:
+        return
     check = functools.wraps(_check)(lambda in_type: _check(_avals(in_type)))
     yield Swap(sys.modules[_check.__module__], _check.__name__, check)
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from jax import tree_util
 
-from ...._dispatch.choices import first_found
+from ...._dispatch.choices import first_found, optional
 from ...._dispatch.release import JAX_RELEASE
 from ...keywords import Function, takes
 
 _one_level = first_found("one level of a tree", "jax._src.tree_util:flatten_one_level")
-_registry = first_found("pytree registry", "jax._src.tree_util:_registry")
+_registry = optional("pytree registry", "jax._src.tree_util:_registry", until=(0, 12, 1))
 _flatten_with_path = first_found("paths in a tree", "jax._src.tree_util:tree_flatten_with_path")
 _NO_IDENTITY: Any = object()
 
