@@ -7,7 +7,7 @@ import jaxlib.version
 from packaging.version import InvalidVersion, Version
 
 OLDEST = (0, 4, 13)
-NEWEST = (0, 12, 1)  # The last line of matrix/releases.tsv; `nox -s census` writes it.
+NEWEST = (0, 12, 2)  # The last line of matrix/releases.tsv; `nox -s census` writes it.
 
 
 def parse_release(package: str, text: str) -> tuple[int, ...]:

@@ -17,6 +17,7 @@ from . import dlpack as dlpack
 from . import dtypes as dtypes
 from . import errors as errors
 from . import example_libraries as example_libraries
+from . import executor as executor
 from . import experimental as experimental
 from . import export as export
 from . import extend as extend
@@ -70,6 +71,8 @@ from jax.api_util import flatten_fun_nokwargs as flatten_fun_nokwargs
 from jax import fwd_and_bwd as fwd_and_bwd
 from jax.sharding import get_abstract_mesh as get_abstract_mesh
 from jax.sharding import get_mesh as get_mesh
+from jax import typeof as _get_ty
+get_ty = _get_ty
 from jax._src import jaxpr_util as jaxpr_util
 from jax import jit as jit
 from jax import make_array_from_process_local_data as make_array_from_process_local_data
@@ -124,6 +127,7 @@ from . import dlpack as dlpack
 from . import dtypes as dtypes
 from . import errors as errors
 from . import example_libraries as example_libraries
+from . import executor as executor
 from . import experimental as experimental
 from . import export as export
 from . import extend as extend

@@ -17,10 +17,13 @@ def _masses(distributions: str) -> str:
 def _drawing(draw: str, test: str) -> str:
     """A ``shows`` that holds the stream of bits still, so that only the sampler can differ."""
     return f"""
-        from jax._src.config import threefry_partitionable
-        with threefry_partitionable(False):
+        before = jax.config.jax_threefry_partitionable
+        jax.config.update("jax_threefry_partitionable", False)
+        try:
             key = jax.random.PRNGKey(0)
             x = {draw}
+        finally:
+            jax.config.update("jax_threefry_partitionable", before)
         {test}
     """
 
@@ -308,7 +311,7 @@ _BUGS = [
     ),
     Changed(
         "sign of gamma",
-        since="0.4.27",
+        since="0.4.21",
         what="gamma is negative where it should be, and no longer its absolute value.",
         paths="jax.scipy.special.gamma",
         shows="import jax.scipy.special; jax.scipy.special.gamma(-0.5) > 0",
@@ -348,7 +351,7 @@ _BUGS = [
     ),
     Changed(
         "quantiles beyond 0 and 1",
-        since="0.12.0",
+        since="0.4.27",
         what="ndtri and norm.ppf give NaN outside [0, 1], and no longer an infinity.",
         paths="jax.scipy.special.ndtri jax.scipy.stats.norm.ppf",
         shows="import jax.scipy.special; jax.scipy.special.ndtri(2.0) == np.inf",

@@ -80,7 +80,7 @@ MEMBERS = [
     ),
     Member("jax.core.JaxprEqn", "count index", advice="An equation is no longer a tuple."),
     Member("jax.stages.Compiled", "compiler_ir", advice="Use as_text()."),
-    Member("jax.sharding.Mesh", "with_axis_types", advice=_UPDATE),
+    Member("jax.sharding.Mesh", "update_axis_types with_axis_types", advice=_UPDATE),
     Member("jax.sharding.NamedSharding", "with_mesh", advice=_UPDATE),
     Member("jax.sharding.PartitionSpec", "with_partitions with_unreduced", advice=_UPDATE),
     Member(_TYPE, "update_unreduced_reduced update_vma", advice=_UPDATE),

@@ -10,6 +10,7 @@ OPTIONS = [
             jax_enable_memories jax_jit_pjit_api_merge jax_pmap_shmap_merge jax_remat_opt_barrier
             jax_require_devices_during_lowering jax_sharding_in_types jax_varying_axes_in_types
             jax_collectives_common_channel_id jax_cpu_enable_gloo_collectives jax_vjp3 check_rep
+            jax_accurate_default_erfc jax_use_simplified_jaxpr_constants
         """,
         now=True,
     ),

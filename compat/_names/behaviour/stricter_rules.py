@@ -274,7 +274,7 @@ _TRANSFORMATIONS = [
     ),
     Stricter(
         "booleans through stop_gradient",
-        since="0.8.1",
+        since="0.8.2",
         what="stop_gradient left Python's booleans and integers as they were.",
         shows="jax.jit(lambda: 1.0 if jax.lax.stop_gradient(True) else 0.0)() == 1",
         by="revived.loose_calls:sparing_integers",
@@ -283,7 +283,7 @@ _TRANSFORMATIONS = [
     ),
     Stricter(
         "input types as pairs",
-        since="0.8.1",
+        since="0.8.2",
         what="linear_util.annotate took each input's type with a flag.",
         shows="""
             from jax._src import linear_util

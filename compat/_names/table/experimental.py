@@ -79,6 +79,7 @@ ENTRIES = [
         revived_by="small_names",
         advice="Set jax.config's jax_compilation_cache_dir.",
     ),
+    Gone("jax.experimental.donation_recovery.*", advice="Do not donate what you may need again."),
     Gone("jax.experimental.EArray", advice="Wrap the array in a pytree class of your own."),
     Gone("jax.experimental.primal_tangent_dtype", advice="Cast the tangents in a jax.custom_vjp."),
     Adapted(

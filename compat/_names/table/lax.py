@@ -100,7 +100,21 @@ ENTRIES = [
     Gone("jax.lax.dtypes", advice="Use jax.dtypes."),
     Gone("jax.lax.itertools", advice="Import Python's itertools."),
     Gone("jax.lax.platform_dependent", advice="Branch on jax.default_backend() in Python."),
-    Gone("jax.lax.scaled_dot", advice="Apply the scales, and use jax.lax.dot_general."),
+    Gone(
+        _LAX,
+        names="BlockScaling dot_general_ext scaled_dot StructuredSparsity",
+        advice="Apply the scales, fill in the zeros, and use jax.lax.dot_general.",
+    ),
+    Gone(
+        _LAX,
+        names="block_slice block_update nd_loop TpuPipelineParams",
+        advice="Use jax.lax.fori_loop with dynamic_slice and dynamic_update_slice.",
+    ),
+    Gone(
+        _LAX,
+        names="all_gather_reduced preduced unreduced_psum unreduced_psum_scatter",
+        advice="From JAX 0.8.2, use jax.lax.pcast, psum, psum_scatter or all_gather.",
+    ),
     Gone("jax.lax.scan_bind", advice="Call jax.lax.scan, or scan_p.bind."),
     Gone("jax.lax.stage", advice="Use jax.device_put, which makes a traced value of a constant."),
     Gone(

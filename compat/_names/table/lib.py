@@ -434,8 +434,10 @@ ENTRIES = [
     Gone("jax.extend.random.define_prng_impl", advice=_PRNG),
     Gone(
         "jax.extend.xla",
-        names="clear_hlo_module_transformation PipelineStage register_hlo_module_transformation",
+        names="clear_hlo_module_transformation PipelineStage register_hlo_module_transformation "
+        "register_hlo_module_transformation2",
         advice=_PASSES,
     ),
+    Gone("jax.extend.dtypes.*", advice="Hold the bytes in an array of uint8."),
     Gone("jaxlib.xla_extension.ResultAccuracy_Mode", advice=_INTERNAL),
 ]

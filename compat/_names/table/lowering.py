@@ -174,5 +174,10 @@ ENTRIES = [
     Gone("jax.interpreters.mlir.LoweringParameters", advice=_PARAMETERS),
     Gone("jax.interpreters.mlir.ShapePolyLoweringState", advice=_POLY),
     Gone("jax.interpreters.mlir.ReplicaAxisContext", advice=_REPLICAS),
+    Gone(
+        "jax.interpreters.mlir",
+        names="collective_rules decompose_partition_rules partition_fun",
+        advice="Use compat.CustomOp with split, or call the primitive within compat.shard_map.",
+    ),
     Gone("jax.interpreters.mlir.ir_tree_registry", advice=_TREES),
 ]

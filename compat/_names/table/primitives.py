@@ -25,6 +25,7 @@ ENTRIES = [
         "jax.interpreters.pxla.xla_pmap_p",
         by="core.call_primitives",
     ),
+    Gone("jax.extend.core.primitives.psum_invariant_p", advice=_MANUAL),
     Moved("jax.extend.core.primitives", "jax._src.ad_checkpoint", names="name_p remat_p"),
     Moved(
         "jax.extend.core.primitives",

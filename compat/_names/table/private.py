@@ -41,6 +41,11 @@ ENTRIES = [
     ),
     Moved("jax._src.compiler.backend_compile", "jax._src.dispatch.backend_compile"),
     Moved("jax._src.xla_bridge._backends", "jax.lib.xla_bridge._backends"),
+    Revived(
+        "jax._src.linear_util.annotate",
+        revived_by="staging",
+        advice="Pass the input types to the function that traces.",
+    ),
     Revived("jax._src.prng.PRNGKeyArrayImpl", revived_by="pickles:Key", advice=_PICKLED),
     Revived("jax._src.partition_spec.unpickle_pspec", revived_by="pickles", advice=_PICKLED),
     Revived(

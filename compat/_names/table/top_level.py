@@ -112,6 +112,8 @@ ENTRIES = [
         advice="Use jax.jit(f).lower(*args).compiler_ir('hlo') or .as_text().",
     ),
     Gone("jax.CompilerEffortLevel", advice="Leave the compiler's effort at its default."),
+    Gone("jax.execution_options", "jax.executor.*", advice="Leave XLA's runtime at its defaults."),
+    Gone("jax.jax_to_pallas", advice="Delete the with statement: it changes no result."),
     Gone("jax.Inline", advice="Pass inline=True or inline=False to jax.jit."),
     Gone("jax.allow_f16_reductions", advice="Pass a dtype to each reduction instead."),
     Gone("jax.avals.*", advice="Use compat.jax.core.ShapedArray and compat.jax.typeof."),

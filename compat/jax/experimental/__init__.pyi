@@ -13,6 +13,7 @@ from . import compute_on as compute_on
 from . import control_deps as control_deps
 from . import custom_dce as custom_dce
 from . import custom_partitioning as custom_partitioning
+from . import donation_recovery as donation_recovery
 from . import export as export
 from . import fused as fused
 from . import hijax as hijax
@@ -68,6 +69,7 @@ from . import compute_on as compute_on
 from . import control_deps as control_deps
 from . import custom_dce as custom_dce
 from . import custom_partitioning as custom_partitioning
+from . import donation_recovery as donation_recovery
 from . import export as export
 from . import fused as fused
 from . import hijax as hijax

@@ -4,6 +4,7 @@
 # fmt: off
 from . import backend as backend
 from . import core as core
+from . import dtypes as dtypes
 from . import ffi as ffi
 from . import ifrt_programs as ifrt_programs
 from . import linear_util as linear_util
@@ -18,6 +19,7 @@ from jax.extend import *
 # Again, since mypy keeps a name's first import and pyright its last.
 from . import backend as backend
 from . import core as core
+from . import dtypes as dtypes
 from . import ffi as ffi
 from . import ifrt_programs as ifrt_programs
 from . import linear_util as linear_util

@@ -27,7 +27,7 @@ from jax.interpreters.batching import bdim_at_front as bdim_at_front
 from jax.interpreters.batching import broadcast as broadcast
 from jax._src.interpreters.batching import broadcast_batcher as broadcast_batcher
 from jax.interpreters.batching import defreducer as defreducer
-from jax._src.interpreters.batching import flatten_fun_for_vmap as flatten_fun_for_vmap
+from jax.interpreters.batching import flatten_fun_for_vmap as flatten_fun_for_vmap
 from jax._src.interpreters.batching import from_elt_handlers as from_elt_handlers
 from jax._src.interpreters.batching import is_vmappable as is_vmappable
 from jax._src.interpreters.batching import make_iota as make_iota

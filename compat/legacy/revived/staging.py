@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import inspect
 import sys
@@ -39,6 +40,12 @@ def trace_to_jaxpr_final(fun: Any, in_avals: Any, debug_info: Any = None) -> Any
 def trace_to_jaxpr_dynamic2(fun: Any, debug_info: Any = None) -> tuple[Any, Any, Any]:
     jaxpr, out_avals, consts = trace_to_jaxpr_final(fun, _avals(fun.in_type))
     return jaxpr, tuple((aval, True) for aval in out_avals), consts
+
+
+def annotate(fun: Any, in_type: Any) -> Any:
+    annotated = copy.copy(fun)
+    annotated.in_type = in_type
+    return annotated
 
 
 def _avals(in_type: Any) -> tuple[Any, ...]:

@@ -26,7 +26,7 @@ from jax.experimental.pallas.triton import atomic_or as atomic_or
 from jax.experimental.pallas.triton import atomic_xchg as atomic_xchg
 from jax.experimental.pallas.triton import atomic_xor as atomic_xor
 from jax.experimental.pallas import delay as delay
-from jax._src.pallas.primitives import dot as dot
+from jax.experimental.pallas.triton import dot as dot
 from jax.experimental.pallas import ds as ds
 from jax.experimental.pallas import enable_runtime_assert as enable_runtime_assert
 from jax._src.pallas.primitives import load as load

@@ -2,10 +2,11 @@
 # mypy: ignore-errors
 # ruff: noqa
 # fmt: off
-from jax.experimental.pallas.triton import CompilerParams as CompilerParams
-from jax.experimental.pallas.triton import CompilerParams as _TritonCompilerParams
-TritonCompilerParams = _TritonCompilerParams
-from jax._src.pallas.triton.primitives import approx_tanh as approx_tanh
+from typing import Any as _Any
+CompilerParams: _Any
+from typing import Any as _Any
+TritonCompilerParams: _Any
+from jax.experimental.pallas.triton import approx_tanh as approx_tanh
 from jax.experimental.pallas.triton import atomic_add as atomic_add
 from jax.experimental.pallas.triton import atomic_and as atomic_and
 from jax.experimental.pallas.triton import atomic_cas as atomic_cas
@@ -14,10 +15,12 @@ from jax.experimental.pallas.triton import atomic_min as atomic_min
 from jax.experimental.pallas.triton import atomic_or as atomic_or
 from jax.experimental.pallas.triton import atomic_xchg as atomic_xchg
 from jax.experimental.pallas.triton import atomic_xor as atomic_xor
-from jax._src.pallas.triton.primitives import debug_barrier as debug_barrier
-from jax._src.pallas.primitives import dot as dot
-from jax._src.pallas.triton.primitives import elementwise_inline_asm as elementwise_inline_asm
-from jax.experimental.pallas.triton import load as load
+from jax.experimental.pallas.triton import debug_barrier as debug_barrier
+from jax.experimental.pallas.triton import dot as dot
+from jax.experimental.pallas.triton import elementwise_inline_asm as elementwise_inline_asm
+from typing import Any as _Any
+load: _Any
 from jax.experimental.pallas.triton import max_contiguous as max_contiguous
-from jax.experimental.pallas.triton import store as store
+from typing import Any as _Any
+store: _Any
 from jax.experimental.pallas.triton import *
