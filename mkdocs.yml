@@ -43,6 +43,7 @@ nav:
       - mirror-api.md
       - mirror-internals.md
       - libraries.md
+      - adoption.md
   - Old code:
       - migrating.md
       - brainpy.md

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import sys
 import tempfile
@@ -15,7 +16,6 @@ sys.path.insert(0, str(Path(__file__).parent))
 from matrix.environments import (
     LIBRARIES,
     InstallError,
-    MissingPythonError,
     prepare,
     prepare_library,
 )
@@ -47,7 +47,7 @@ def python_for(
     session.log(f"Preparing JAX {release.jax}")
     try:
         return str(prepare(release, extras, name))
-    except (MissingPythonError, InstallError) as error:
+    except InstallError as error:
         session.error(str(error))
 
 
@@ -126,7 +126,7 @@ def libraries(session: nox.Session) -> None:
         session.log(f"Preparing {name}")
         try:
             python = prepare_library(name)
-        except (MissingPythonError, InstallError) as error:
+        except InstallError as error:
             session.error(str(error))
         session.run(python, "-m", "pytest", "-q", folders[name])
 
@@ -141,6 +141,18 @@ def revival(session: nox.Session) -> None:
 def current(session: nox.Session) -> None:
     """Check that today's flax, equinox and optax pass the same tests under run as without."""
     session.run(tools_python(session), "-m", "revival.current", env=FROM_SOURCE)
+
+
+@nox.session
+def adoption(session: nox.Session) -> None:
+    """Migrate current libraries, those named or all, run their tests, and write the table."""
+    session.run(tools_python(session), "-m", "adoption", *session.posargs, env=FROM_SOURCE)
+
+
+@nox.session
+def docstrings(session: nox.Session) -> None:
+    """Count what check misses in the examples of JAX's docstrings: ./dev docstrings OLD NEW."""
+    session.run(tools_python(session), "-m", "matrix.docstrings", *session.posargs, env=FROM_SOURCE)
 
 
 @nox.session
@@ -173,6 +185,12 @@ def matrix(session: nox.Session) -> None:
 
 
 @nox.session
+def releases(session: nox.Session) -> None:
+    """Print every release's version, as JSON for the workflow."""
+    print(json.dumps([release.jax for release in load_releases()]))
+
+
+@nox.session
 def census(session: nox.Session) -> None:
     """Record JAX's names and behaviour on every release, or the one of those that is named."""
     modules = {"behaviour": "matrix.behaviour_census", "names": "matrix.census"}
@@ -186,6 +204,21 @@ def census(session: nox.Session) -> None:
 def names(session: nox.Session) -> None:
     """Write the page of names and the mirror's stubs from the table, with no new census."""
     session.run(tools_python(session), "-m", "matrix.generated", env=FROM_SOURCE)
+
+
+@nox.session
+def package(session: nox.Session) -> None:
+    """Build the sdist, and the wheel from it, into build/dist. Check both, and run each."""
+    folder = ROOT / "build" / "dist"
+    session.run("uv", "build", "--clear", "--out-dir", folder, ROOT)
+    files = sorted(folder.glob("jax_compat-*"))
+    tag = os.environ.get("TAG")
+    if tag and not (folder / f"jax_compat-{tag.removeprefix('v')}.tar.gz").exists():
+        session.error(f"The tag {tag} is not the version of {files[0].name}.")
+    session.run("uv", "tool", "run", "twine", "check", "--strict", *files)
+    with tempfile.TemporaryDirectory() as outside, session.chdir(outside):
+        for file in files:
+            session.run("uv", "tool", "run", "--isolated", "--from", file, "jax-compat", "doctor")
 
 
 @nox.session

@@ -1,72 +1,38 @@
 """Write against it once, and run on every JAX from 0.4.13 to the newest."""
 
-import importlib as _importlib
 import typing as _typing
 
-# First, so that a JAX that is too old gets our error and no other.
-from . import _dispatch, _former_homes  # noqa: F401
-from .ops.custom_op import CustomOp, custom_op, defjvp
-from .ops.exported import load_exported
-from .ops.tangents import zero_tangent
-
-__version__ = "0.1.0"
-
-_former_homes.keep_importable()
-
-__all__ = [
-    "CustomOp",
-    "Variable",
-    "VariableStack",
-    "custom_op",
-    "defjvp",
-    "device_mesh",
-    "eval_shape",
-    "functionalize",
-    "get_sharding",
-    "keep_constraint",
-    "load_exported",
-    "make_mesh",
-    "partition",
-    "partition_by_axname",
-    "partition_by_sharding",
-    "register_variable_type",
-    "shard_map",
-    "zero_tangent",
-]
-
-# The rest is loaded on first use, so that `import compat` stays light.
-_MODULES = "brainpy brainstate derivatives jax jaxlib legacy pallas sharding testing"
-_NAMES = {
-    "variables": "Variable VariableStack register_variable_type",
-    "shapes": "eval_shape functionalize",
-    "sharding": "device_mesh get_sharding keep_constraint make_mesh partition "
-    "partition_by_axname partition_by_sharding shard_map",
-}
+from . import _exports
 
 if _typing.TYPE_CHECKING:
-    from .shapes import eval_shape, functionalize
-    from .sharding import (
-        device_mesh,
-        get_sharding,
-        keep_constraint,
-        make_mesh,
-        partition,
-        partition_by_axname,
-        partition_by_sharding,
-        shard_map,
-    )
-    from .variables import Variable, VariableStack, register_variable_type
+    from . import brainpy as brainpy
+    from . import brainstate as brainstate
+    from . import derivatives as derivatives
+    from . import jax as jax
+    from . import jaxlib as jaxlib
+    from . import legacy as legacy
+    from . import pallas as pallas
+    from . import sharding as sharding
+    from . import testing as testing
+    from ._exports import __version__ as __version__
+    from ._mirror.supports import supports as supports
+    from .ops.custom_op import CustomOp as CustomOp
+    from .ops.custom_op import custom_op as custom_op
+    from .ops.custom_op import defjvp as defjvp
+    from .ops.exported import load_exported as load_exported
+    from .ops.tangents import zero_tangent as zero_tangent
+    from .shapes import eval_shape as eval_shape
+    from .shapes import functionalize as functionalize
+    from .sharding import device_mesh as device_mesh
+    from .sharding import get_sharding as get_sharding
+    from .sharding import keep_constraint as keep_constraint
+    from .sharding import make_mesh as make_mesh
+    from .sharding import partition as partition
+    from .sharding import partition_by_axname as partition_by_axname
+    from .sharding import partition_by_sharding as partition_by_sharding
+    from .sharding import shard_map as shard_map
+    from .variables import Variable as Variable
+    from .variables import VariableStack as VariableStack
+    from .variables import register_variable_type as register_variable_type
 
-
-def __getattr__(name: str) -> _typing.Any:
-    if name in _MODULES.split():
-        return _importlib.import_module(f".{name}", __name__)
-    for module, names in _NAMES.items():
-        if name in names.split():
-            globals()[name] = getattr(_importlib.import_module(f".{module}", __name__), name)
-            return globals()[name]
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+_exports.fill(globals())

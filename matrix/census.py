@@ -16,7 +16,7 @@ from packaging.version import Version
 
 from compat._mirror.resolve import implementation_path
 from compat._names import census
-from compat._names.entries import Adapted, is_private
+from compat._names.entries import is_private
 from compat._names.table import by_path, children, entries
 
 from .environments import prepare
@@ -90,13 +90,32 @@ def mirror_questions() -> list[Question]:
     def grounds(path: str) -> str:
         entry = by_path().get(path)
         facts = [repr(entry), *(grounds(f"{path}.{name}") for name in children().get(path, ()))]
-        if isinstance(entry, Adapted):
+        if entry and entry.by:
             module = implementation_path(entry).rpartition(".")[0]
             facts += [entry.by, (ROOT / f"{module.replace('.', '/')}.py").read_text("utf-8")]
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
     homes = [path for entry in entries() for path in entry.paths if is_private(path)]
-    return [(path, "") for path in homes] + [(path, grounds(path)) for path in census.mirrored()]
+    # Homes last: on some releases, a private module of Pallas fails if it is imported first.
+    return [(path, grounds(path)) for path in census.mirrored()] + [(path, "") for path in homes]
+
+
+def keyword_questions(probes: Sequence[Probe], asked: Sequence[Question]) -> list[Question]:
+    """Each keyword that some release takes, under any spelling of a name that may be ours."""
+    found = []
+    for path, grounds in asked:
+        entry = by_path().get(path)
+        if grounds and entry and entry.by:
+            taken = (probe["keywords"].get(each) or () for probe in probes for each in entry.paths)
+            found += [(f"{path}({keyword}=)", grounds) for keyword in sorted(set().union(*taken))]
+    return found
+
+
+def note_adapters_keywords(rows: dict[str, census.Row], label: str, marks: str) -> None:
+    if label in rows and marks.strip("?"):
+        rows[label] = rows[label]._replace(mirror=marks)
+    elif marks.strip("?+"):
+        rows[label] = census.Row(label, "keyword", "?" * len(marks), marks)
 
 
 def note_newest(version: str) -> None:
@@ -110,10 +129,15 @@ def main() -> None:
     versions = [release.jax for release in releases]
     with ThreadPoolExecutor(min(2, os.cpu_count() or 1)) as pool:
         pythons = list(pool.map(prepare, releases))
-        rows = {row.name: row for row in merge(list(pool.map(probe_names, pythons)))}
+        probes = list(pool.map(probe_names, pythons))
+        rows = {row.name: row for row in merge(probes)}
         drop_refused_keywords(rows, versions)
         questions = mirror_questions()
         outcomes = list(pool.map(lambda python: ask(python, "mirror_probe", questions), pythons))
+        keywords = keyword_questions(probes, questions)
+        taken = list(pool.map(lambda python: ask(python, "keyword_probe", keywords), pythons))
+    for question in keywords:
+        note_adapters_keywords(rows, question[0], "".join(each[question] for each in taken))
     for path, grounds in questions:
         status, mirror = map("".join, zip(*(found[path, grounds] for found in outcomes)))
         # The table also has names from modules that the first probe does not walk.

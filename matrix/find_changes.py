@@ -28,6 +28,7 @@ _MODULES = """
     numpy numpy.linalg numpy.fft lax lax.linalg nn nn.initializers random ops image tree tree_util
     scipy.special scipy.linalg scipy.signal scipy.stats scipy.fft scipy.ndimage scipy.integrate
 """.split()  # noqa: SIM905
+RAISED = "raised"
 _IMPORTS = (
     "import jax, jax.numpy as jnp, jax.scipy as jsp, numpy as np; from jax import lax, random"
 )
@@ -35,9 +36,11 @@ _IMPORTS = (
 
 def examples() -> Iterator[list[str]]:
     """Yield the statements of each docstring."""
-    for name in _MODULES:
-        for member in list(vars(importlib.import_module(f"jax.{name}")).values()):
-            if callable(member) and ">>>" in (text := member.__doc__ or ""):
+    seen = set()
+    for name in ["jax", *(f"jax.{name}" for name in _MODULES)]:
+        for member in list(vars(importlib.import_module(name)).values()):
+            if callable(member) and ">>>" in (text := member.__doc__ or "") and text not in seen:
+                seen.add(text)
                 try:
                     yield [each.source for each in doctest.DocTestParser().get_examples(text)]
                 except ValueError:  # It is not indented as doctest wants.
@@ -66,12 +69,14 @@ def results(statements: list[str], scope: dict[str, Any]) -> Iterator[Any]:
                 code = compile(source, "<call>", "exec")
             yield summary(eval(code, scope))
         except Exception:
-            yield None
+            yield RAISED
 
 
 def is_same(old: Any, new: Any) -> bool:
-    if old is None or new is None or isinstance(old, str):
-        return old is None or new is None or old == new
+    if old in (None, RAISED) or new in (None, RAISED):
+        return True
+    if isinstance(old, str):
+        return old == new
     if isinstance(old, list) or isinstance(new, list):
         return type(old) is type(new) and len(old) == len(new) and all(map(is_same, old, new))
     tolerance = 2e-2 if "float16" in old["type"] else 1e-4

@@ -15,7 +15,9 @@ from .releases import Release
 
 PARTS = ("kernels", "rest")
 
-_EVERYTHING = "compat/**/* tests/**/* examples/**/* docs/*.md README.md pyproject.toml"
+_EVERYTHING = (
+    "compat/**/* jax_compat/**/* tests/**/* examples/**/* docs/*.md README.md pyproject.toml"
+)
 _RUN_APART = "tests/libraries/**/*"
 _KERNEL_TESTS = """
     tests/_dispatch/test_dispatch.py tests/_dispatch/test_unknown_release.py tests/ops/**/test_*.py
@@ -28,7 +30,8 @@ _KERNEL_DISPATCH = """
 """
 _KERNEL_SOURCES = """
     compat/__init__.py compat/_former_homes.py compat/_names/__init__.py
-    compat/_names/version_text.py compat/ops/*.py compat/ops/cpu/*.py compat/pallas.py
+    compat/_exports.py compat/_names/version_text.py compat/ops/*.py
+    compat/ops/cpu/*.py compat/pallas.py
     compat/testing.py examples/__init__.py examples/sparse_solve.py examples/spiking_network.py
     pyproject.toml tests/__init__.py tests/conftest.py tests/helpers.py tests/_dispatch/__init__.py
     tests/_dispatch/older_copy.py tests/examples/__init__.py tests/ops/**/__init__.py

@@ -1,15 +1,31 @@
-"""The releases in releases.tsv. Run as a module, it prints their versions as JSON."""
+"""compat's releases, as our own suite runs on them."""
 
 from __future__ import annotations
 
-import csv
-import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from compat.matrix import releases as all_releases
+
 ROOT = Path(__file__).resolve().parent.parent
+
+_NEWEST = all_releases("newest")[0].jax
+_GROUPS = {
+    "ci": ("0.4.13", "0.4.35", "0.6.0", "0.6.1", _NEWEST),
+    "benchmarks": ("0.4.23", "0.4.35", _NEWEST),
+}
+# The bytecode reader branches on the Python, so the matrix spreads over all of them.
+_PYTHONS = {
+    "0.4.13": "3.9",
+    **dict.fromkeys(("0.4.14", "0.4.18", "0.4.19", "0.4.20", "0.4.21", "0.4.22", "0.4.23"), "3.10"),
+    **dict.fromkeys(("0.6.1", "0.12.0"), "3.13"),
+    **{release.jax: "3.12" for release in all_releases(">=0.7,<0.11")},
+    "0.11.0": "3.14",
+    "0.11.2": "3.15",
+}
+_NUMBA = {"0.4.13": ("numba==0.60.0",), _NEWEST: ("numba==0.68.*",)}
 
 
 class Release(NamedTuple):
@@ -22,19 +38,15 @@ class Release(NamedTuple):
 def load_releases() -> list[Release]:
     """Return every release, oldest first."""
 
-    def words(cell: str) -> tuple[str, ...]:
-        return () if cell == "-" else tuple(cell.split())
-
-    with (ROOT / "matrix" / "releases.tsv").open(newline="") as file:
-        return [
-            Release(
-                row["jax"],
-                row["python"],
-                (f"jax=={row['jax']}", f"jaxlib=={row['jaxlib']}", *words(row["pins"])),
-                words(row["groups"]),
-            )
-            for row in csv.DictReader(file, delimiter="\t")
-        ]
+    return [
+        Release(
+            each.jax,
+            _PYTHONS.get(each.jax, each.python),
+            (*each.requirements, *_NUMBA.get(each.jax, ())),
+            tuple(group for group, members in _GROUPS.items() if each.jax in members),
+        )
+        for each in all_releases()
+    ]
 
 
 def nightly() -> Release:
@@ -61,7 +73,3 @@ def select(names: Sequence[str]) -> list[Release]:
             )
         chosen += found
     return list(dict.fromkeys(chosen)) or releases
-
-
-if __name__ == "__main__":
-    print(json.dumps([release.jax for release in load_releases()]))

@@ -12,7 +12,9 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from .environments import InstallError, MissingPythonError, prepare
+from compat.matrix.installer import InstallError, MissingPythonError
+
+from .environments import prepare
 from .parts import PARTS, files_of, source_digest
 from .releases import ROOT, Release, load_releases
 from .results import Result, combine, count, load_results, read_report, save_results

@@ -45,13 +45,34 @@ def render_stubs() -> dict[str, str]:
     return stubs
 
 
+def render_second_name(package: Path) -> dict[str, str]:
+    """Return the stubs that give ``jax_compat`` the types of each public module of compat's."""
+    files = {file.relative_to(package).with_suffix("") for file in package.rglob("*.py*")}
+    public = {
+        f for f in files if not is_private(".".join(f.parts)) and "__pycache__" not in f.parts
+    }
+    stubs = {}
+    for file in sorted(public):
+        parts = file.parent.parts if file.name == "__init__" else file.parts
+        is_inner = len(parts) > 1 and parts[0] not in ("brainpy", "jax", "jaxlib")
+        if not (is_inner or parts[:1] in (("__main__",), ("ops",))):
+            module = ".".join(["compat", *parts])
+            stubs[f"{file.as_posix()}.pyi"] = f"{_HEADER}from {module} import *\n"
+    stubs["__init__.pyi"] += "from compat import __version__ as __version__\n"
+    return stubs
+
+
 def write_stubs(package: Path) -> None:
-    stubs = render_stubs()
-    for old in package.glob("jax*/**/*.pyi"):
+    _replace(package, "jax*/**/*.pyi", render_stubs())
+    _replace(package.with_name("jax_compat"), "**/*.pyi", render_second_name(package))
+
+
+def _replace(folder: Path, pattern: str, stubs: dict[str, str]) -> None:
+    for old in folder.glob(pattern):
         old.unlink()
     for file, text in stubs.items():
-        (package / file).parent.mkdir(parents=True, exist_ok=True)
-        (package / file).write_text(text)
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_text(text)
 
 
 def _around_star(module: str, lines: dict[str, str]) -> Iterator[str]:

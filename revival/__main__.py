@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from matrix.environments import InstallError, MissingPythonError
+from compat.matrix.installer import InstallError
 
 from .board import select
 from .entry import FOLDER, Entry
@@ -71,7 +71,7 @@ def visit(entry: Entry, options: argparse.Namespace) -> bool:
         if options.record:
             return record(entry, kinds)
         passed = [measure(entry, kind, options) for kind in kinds]
-    except (InstallError, MissingPythonError, RecordingError) as error:
+    except (InstallError, RecordingError) as error:
         _say(f"{entry.name}: FAILED. {error}")
         return False
     return all(passed)

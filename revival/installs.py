@@ -6,20 +6,18 @@ JAX, NumPy and pytest stay in the matrix's, so they are installed and byte-compi
 from __future__ import annotations
 
 import json
-import os
 import shutil
-import subprocess
 import tarfile
 import tempfile
 import threading
 from pathlib import Path
 
-from matrix.environments import InstallError, environments_folder, find_python, prepare
+from compat.matrix.installer import find_python, python_in, site_packages, uv
+from matrix.environments import environments_folder, prepare
 from matrix.releases import Release, load_releases
 
 from .entry import Entry
 
-_PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 _PREPARING = threading.Lock()
 
 
@@ -30,34 +28,29 @@ def newest_jax() -> str:
 def install(entry: Entry, jax: str) -> Path:
     """Install a release beside that JAX, unless nothing has changed, and return their Python."""
     base = _matrix_python(jax)
-    in_base = sorted(path.stem for path in site_packages(base).glob("*.dist-info"))
+    in_base = sorted(path.stem for path in site_packages(base.parents[1]).glob("*.dist-info"))
     pinned, others = [entry.requirement, *entry.pins.split()], entry.others.split()
     if jax == entry.own_jax:
         others += entry.own_jax_only.split()
     wanted = json.dumps([str(base), in_base, pinned, others])
 
     folder = _folder(entry) / f"jax-{jax}"
-    python, stamp = folder / _PYTHON, folder / "installed.json"
+    python, stamp = python_in(folder), folder / "installed.json"
     if python.exists() and stamp.exists() and stamp.read_text() == wanted:
         return python
 
-    _run("uv", "venv", "--clear", "--no-project", "--python", base, folder)
-    pip_install = ("uv", "pip", "install", "--python", python)
+    uv("venv", "--clear", "--no-project", "--python", base, folder)
+    pip_install = ("pip", "install", "--python", python)
     if others:
         # A second NumPy would hide the one that this JAX needs.
         excludes = folder / "excludes.txt"
         excludes.write_text("\n".join(each.partition("-")[0] for each in in_base))
-        _run(*pip_install, "--excludes", excludes, *others)
+        uv(*pip_install, "--excludes", excludes, *others)
     # Their own requirements would take JAX back with them.
-    _run(*pip_install, "--no-deps", *pinned)
-    (site_packages(python) / "matrix.pth").write_text(f"{site_packages(base)}\n")
+    uv(*pip_install, "--no-deps", *pinned)
+    (site_packages(folder) / "matrix.pth").write_text(f"{site_packages(base.parents[1])}\n")
     stamp.write_text(wanted)
     return python
-
-
-def site_packages(python: Path) -> Path:
-    root = python.parent.parent
-    return next(root.glob("Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"))
 
 
 def sdist_tests(entry: Entry) -> Path:
@@ -67,10 +60,10 @@ def sdist_tests(entry: Entry) -> Path:
         with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
             download = Path(temporary)
             # uv has no command that only downloads.
-            python = find_python(_release(entry.own_jax).python)
-            pip = ("uv", "tool", "run", "--python", python, "pip")
+            python = find_python(_release(entry.own_jax).python, environments_folder())
+            pip = ("tool", "run", "--python", python, "pip")
             source_only = ("--no-deps", "--no-binary", entry.library)
-            _run(*pip, "download", *source_only, "--dest", download, entry.requirement)
+            uv(*pip, "download", *source_only, "--dest", download, entry.requirement)
             with tarfile.open(next(download.glob("*.tar.gz"))) as archive:
                 archive.extractall(download / "all", filter="data")
             (download / "kept").mkdir()
@@ -89,14 +82,8 @@ def _release(jax: str) -> Release:
 
 
 def _matrix_python(jax: str) -> Path:
-    python = environments_folder() / jax / _PYTHON
+    python = python_in(environments_folder() / jax)
     with _PREPARING:
         if not python.exists():
             prepare(_release(jax))
     return python
-
-
-def _run(*command: str | Path) -> None:
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        raise InstallError(done.stderr.strip())

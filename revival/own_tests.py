@@ -7,8 +7,10 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+from compat.matrix.installer import site_packages
+
 from .entry import Entry
-from .installs import sdist_tests, site_packages
+from .installs import sdist_tests
 from .outcomes import ERROR, RIGHT, Outcome
 from .processes import Launcher, last_words
 
@@ -16,7 +18,7 @@ from .processes import Launcher, last_words
 def run_tests(entry: Entry, launcher: Launcher) -> tuple[dict[str, Outcome], Outcome]:
     """Return each test's outcome, and the outcome for a test that did not get to run."""
     assert entry.tests
-    root = sdist_tests(entry) if entry.tests.sdist else site_packages(launcher.python)
+    root = sdist_tests(entry) if entry.tests.sdist else site_packages(launcher.python.parents[1])
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.xml")
         arguments = [

@@ -29,7 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - id: read
-        run: echo "versions=$(python3 -m matrix.releases)" >> "$GITHUB_OUTPUT"
+        run: echo "versions=$(./dev releases)" >> "$GITHUB_OUTPUT"
 
   suite:
     needs: releases

@@ -10,7 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from matrix.environments import InstallError, MissingPythonError, prepare
+from compat.matrix.installer import InstallError, MissingPythonError
+from matrix.environments import prepare
 from matrix.releases import ROOT, select
 
 from .catalog import PEERS, Peer, select_peers

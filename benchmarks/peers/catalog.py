@@ -15,7 +15,7 @@ class Peer(NamedTuple):
     package: str | None  # The distribution whose version is reported.
     steps: int
     requirements: tuple[str, ...] = ()
-    jax: str = "newest"  # As in matrix/releases.tsv.
+    jax: str = "newest"  # As in releases.tsv.
     why_older: str = ""
     # Only against these is there a target for the first result at a new shape.
     compiles_each_shape: bool = False

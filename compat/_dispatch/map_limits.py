@@ -65,7 +65,10 @@ def guarded(
                     "Differentiate outside shard_map, or pass check_vma=False, where each device "
                     "gets its own gradient."
                 )
-        results = _eval_jaxpr(traced.jaxpr, traced.consts, *jax.tree_util.tree_leaves(args))
+        leaves = jax.tree_util.tree_leaves(args)
+        if len(leaves) < len(traced.jaxpr.invars):  # 0.4.27 loses the tracers of a closure.
+            return function(*args)
+        results = _eval_jaxpr(traced.jaxpr, traced.consts, *leaves)
         return jax.tree_util.tree_unflatten(jax.tree_util.tree_structure(shapes), results)
 
     return functools.wraps(function)(traced_first)

@@ -99,7 +99,7 @@ def as_dicts(build: Build, triton: Options, tpu: Options) -> Callable[..., Any]:
 
 
 def _as_classes(build: Build, triton: Options, tpu: Options) -> Callable[..., Any]:
-    """From 0.6.1 to 0.12.1. A call serves one backend, so make two, and let the lowering keep one."""
+    """From 0.6.1 to 0.12.1. A call serves one backend, so make two. The lowering keeps one."""
     # Mosaic GPU is the default in 0.9.0, where the class of the options does not overrule it.
     backend = {"backend": "triton"} if "backend" in _PARAMETERS else {}
     on_gpu = build(compiler_params=_TritonParams(**triton), **backend)

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import jax
 import jaxlib.version
-from packaging.version import InvalidVersion, Version
+
+from .._names import version_text
 
 OLDEST = (0, 4, 13)
-NEWEST = (0, 12, 2)  # The last line of matrix/releases.tsv; `nox -s census` writes it.
+NEWEST = (0, 12, 2)  # The last line of releases.tsv; `./dev census` writes it.
 
 
 def parse_release(package: str, text: str) -> tuple[int, ...]:
     """Return a supported version's numbers. A nightly counts as the release that it leads to."""
-    try:
-        numbers = Version(text).release
-    except InvalidVersion:
+    numbers = version_text.numbers(text)
+    if numbers is None:
         raise ImportError(
             f"compat cannot read {package}'s version, {text!r}. "
             f"Install a build of {package} with a standard (PEP 440) version."
-        ) from None
+        )
     numbers += (0,) * (3 - len(numbers))
     if numbers < OLDEST:
         oldest = ".".join(map(str, OLDEST))
@@ -36,7 +36,7 @@ DESCRIPTION = f"JAX {jax.__version__} with jaxlib {jaxlib.version.__version__}"
 
 def _is_known(numbers: tuple[int, ...], text: str) -> bool:
     # A nightly may be far ahead of the release that it names.
-    return numbers <= NEWEST and not Version(text).is_prerelease
+    return numbers <= NEWEST and version_text.numbers(text.partition("+")[0], alone=True) == numbers
 
 
 IS_JAX_KNOWN = _is_known(JAX_RELEASE, jax.__version__)

@@ -17,11 +17,15 @@ from .release import DESCRIPTION, IS_JAX_KNOWN
 _source = first_found("source of an equation", "jax._src.source_info_util:_source_info_context")
 # A read of a variable goes on without it: only a marked call needs it, and that refuses.
 _IS_FOUND = not is_missing(_source)
+# From 0.12.2, a backward rule runs with the equation's traceback moved there.
+_HAS_OUTER = _IS_FOUND and hasattr(_source, "outer")
 
 
 def is_replaying() -> bool:
     """Whether JAX is going through a jaxpr. This is cheap."""
-    return _IS_FOUND and _source.context.traceback is not None
+    if not _IS_FOUND:
+        return False
+    return _source.context.traceback is not None or (_HAS_OUTER and _source.outer is not None)
 
 
 def replays_finished_call(marks: Container[int]) -> bool:

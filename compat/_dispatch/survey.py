@@ -9,7 +9,7 @@ import sys
 import jax
 import jaxlib.version
 
-from .release import DESCRIPTION, IS_JAX_KNOWN, IS_KNOWN, JAX_RELEASE
+from .release import DESCRIPTION, IS_JAX_KNOWN, IS_KNOWN, JAX_RELEASE, JAXLIB_RELEASE
 
 _PACKAGES = ("numba", "llvmlite", "numpy", "libcst")
 
@@ -28,6 +28,10 @@ def versions() -> dict[str, str | None]:
 
 def installed_release() -> str:
     return ".".join(map(str, JAX_RELEASE))
+
+
+def installed_jaxlib() -> str:
+    return ".".join(map(str, JAXLIB_RELEASE))
 
 
 def _installed(name: str) -> str | None:

@@ -82,14 +82,18 @@ def _stand_in(
     arguments: Callable[..., Arguments] | None,
     is_instance: Callable[[object], bool] | None,
 ) -> type:
-    class StandIn(type):
+    metaclass: Any = type(own)
+
+    class StandIn(metaclass):
         def __call__(cls, *args: Any, **kwargs: Any) -> Any:
             if arguments:
                 args, kwargs = arguments(*args, **kwargs)
             return own(*args, **kwargs)
 
-        def __getattr__(cls, name: str) -> Any:
-            return members[name] if name in members else getattr(own, name)
+        def __getattribute__(cls, name: str) -> Any:
+            if name in members:
+                return members[name]
+            return super().__getattribute__(name) if name.startswith("__") else getattr(own, name)
 
         def __instancecheck__(cls, instance: object) -> bool:
             return is_instance(instance) if is_instance else isinstance(instance, own)
@@ -104,4 +108,5 @@ def _stand_in(
         def __hash__(cls) -> int:
             return hash(own)
 
-    return StandIn(own.__name__, (), {"__module__": own.__module__, "__doc__": own.__doc__})
+    described = {"__module__": own.__module__, "__doc__": own.__doc__, "__slots__": ()}
+    return type.__new__(StandIn, own.__name__, (own,), described)

@@ -9,12 +9,13 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from .._names.table import children
+from .._names.table import by_path, children
 from .._python.lazy_imports import HAS_LAZY_IMPORTS, is_guessing
 from .._python.pickling import PACKAGE, reduce_module
 from .classes import AdaptedClass
+from .genuine import is_jaxs_own
 from .lookup import ABSENT, attribute
-from .resolve import UnavailableError, explain, find, holds_names
+from .resolve import UnavailableError, explain, find, holds_names, original
 
 _VERSION_NAMES = ("__version__", "__version_info__")
 
@@ -64,7 +65,7 @@ def become_mirror(name: str) -> None:
     # An empty path keeps Python from taking the folders of type stubs for packages.
     vars(module).update(
         __path__=[],
-        __getattr__=functools.partial(_fetch, module, {}),
+        __getattr__=functools.partial(_fetch, module, {}, {}),
         __dir__=functools.partial(_names, module),
     )
     module.__class__ = _Mirror
@@ -76,7 +77,14 @@ def _jax_path(mirror_name: str) -> str:
     return mirror_name[len(PACKAGE) + 1 :]
 
 
-def _fetch(module: ModuleType, classes: dict[str, AdaptedClass], name: str) -> Any:
+def _fetch(
+    module: ModuleType, classes: dict[str, AdaptedClass], unsure: dict[str, Any], name: str
+) -> Any:
+    """``unsure`` has what may be a test's mock, and so holds only while JAX's module has it."""
+    if name in unsure:
+        scope, source, found = unsure[name]
+        if scope.get(name) is source:
+            return found
     if name in classes:
         return classes[name].for_use_in(sys._getframe(1))
     if name == "__all__":
@@ -95,9 +103,17 @@ def _fetch(module: ModuleType, classes: dict[str, AdaptedClass], name: str) -> A
     if found is ABSENT:
         raise UnavailableError(explain(path))
     if isinstance(found, AdaptedClass):
-        return classes.setdefault(name, found).for_use_in(sys._getframe(1))
-    if not name.startswith("_"):  # JAX rebinds some of its private globals.
+        if is_jaxs_own(found.own, path):
+            found = classes.setdefault(name, found)
+        return found.for_use_in(sys._getframe(1))
+    if name.startswith("_"):  # JAX rebinds some of its private globals.
+        return found
+    source = original(path) if path in by_path() else found
+    holder = sys.modules.get(_jax_path(module.__name__))
+    if source is ABSENT or is_jaxs_own(source, path):
         vars(module)[name] = found
+    elif holder and vars(holder).get(name) is source:
+        unsure[name] = vars(holder), source, found
     return found
 
 

@@ -12,7 +12,11 @@ from .table import by_path
 
 @functools.cache
 def _with_changed_keywords() -> set[str]:
-    return {name.partition("(")[0] for name in census.rows() if "(" in name}
+    return {
+        name.partition("(")[0]
+        for name, status in census.rows().items()
+        if "(" in name and "." in status
+    }
 
 
 def change_in(path: str, positions: int | None, keywords: Collection[str]) -> str:

@@ -1,7 +1,8 @@
 """Which release has which name, as `nox -s census` measured it on real installs.
 
 A status has one character per release: ``+`` present, ``w`` warns, ``.`` gone. For a keyword,
-``?`` means that the function is absent or takes any keyword.
+``?`` means that the function is absent or takes any keyword, and the mirror's column speaks of our
+adapter: ``u`` if it takes the keyword only as None, and ``?`` where there is no adapter.
 
 A row is a "module", a "name", a "method" of a class, a "keyword" as in ``jax.jit(inline=)``, or a
 "home": a private path of an entry. The file has what the mirror gives only where the table cannot
@@ -34,7 +35,7 @@ _SCOPE = """
 
 @functools.cache
 def _load() -> tuple[list[str], dict[str, Row]]:
-    return census_file.read(_FILE)
+    return census_file.read("census.tsv")
 
 
 def render(versions: Sequence[str], found: Iterable[Row]) -> str:
@@ -107,7 +108,10 @@ def rows() -> dict[str, str]:
 def works() -> dict[str, str]:
     """Each name's status through the mirror. That of a keyword or method is JAX's own."""
     plain = str.maketrans("ws", "++")
-    return {name: (row.mirror or row.status).translate(plain) for name, row in details().items()}
+    return {
+        name: (row.status if row.kind == "keyword" else row.mirror or row.status).translate(plain)
+        for name, row in details().items()
+    }
 
 
 def mirrored() -> list[str]:

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import NamedTuple
+
+from .data_files import read_text
 
 
 class Row(NamedTuple):
@@ -19,9 +20,9 @@ class Row(NamedTuple):
     mirror: str = ""  # For a name in the table: "+" JAX's own object, "s" ours, "." the advice.
 
 
-def read(file: Path) -> tuple[list[str], dict[str, Row]]:
+def read(name: str) -> tuple[list[str], dict[str, Row]]:
     """Return the releases, and the rows by name."""
-    header, *lines = file.read_text(encoding="utf-8").splitlines()
+    header, *lines = read_text(name).splitlines()
     versions = header.split("\t")[2].split()
 
     @functools.cache

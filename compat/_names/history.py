@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
-
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.version import Version
 
 # Each path that holds a version as text: whose version it is, and the path that holds its numbers.
 VERSION_TEXTS = {
@@ -33,8 +29,6 @@ LATE_OPTIONS = ("jax_host_callback_", "jax_mosaic_", "jax_pallas_")
 
 # Private paths of modules that have the same public path on every release.
 PRIVATE_ALIASES = {"jax._src.lib.xla_client": "jaxlib.xla_client"}
-
-_JAXLIB_OF = {"0.4.37": "0.4.36"}  # Releases with no jaxlib of their own.
 
 
 class StreamChange(NamedTuple):
@@ -86,27 +80,3 @@ def last_release_of(library: str, name: str) -> tuple[str, str]:
     last = "0.4.23" if name in ("CustomOpByNumba", "register_op_with_numba") else "0.5.3"
     version = "2.6.0" if library == "brainpy" else "0.1.0.post20241125"
     return f"{library} {version}", last
-
-
-def select(text: str, releases: Sequence[str], installed: str) -> list[str]:
-    """Return the releases that a word, a version or a range stands for."""
-    named = {"all": "", "newest": releases[-1], "installed": installed}
-    text = named.get(text, text).strip()
-    try:
-        chosen = list(SpecifierSet(f"=={text}" if text[:1].isdigit() else text).filter(releases))
-    except InvalidSpecifier:
-        raise ValueError(
-            f"{text!r} is not all, installed, newest, a version, or a range such as '>=0.4.30'."
-        ) from None
-    if not chosen:
-        raise ValueError(f"no release that compat knows is {text}. It knows {', '.join(releases)}.")
-    return chosen
-
-
-def version_of(package: str, release: str) -> str:
-    """Return the version of jax or jaxlib that a release of JAX comes with."""
-    return _JAXLIB_OF.get(release, release) if package == "jaxlib" else release
-
-
-def parse_version(text: str) -> Version:
-    return Version(text)

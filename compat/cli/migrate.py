@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import dataclasses
 import importlib.util
 import os
 import sys
 from pathlib import Path
 
 from ..migrate import diffs, files
+from ..migrate.aims import SECOND_NAME, Aim
 from ..migrate.documents import Document
+from ..migrate.neighbours import Neighbours
 from ..migrate.rewriter import NEEDS_EXTRA, find_edits
-from ..migrate.source import Edit, SourceError
+from ..migrate.ruff_order import sorted_by_ruff
+from ..migrate.source import Edit, apply, edits_between
 from ..migrate.support import PACKAGE
 from .output import Exit, UsageError, count, printable, say, say_json
-from .reading import Message, read_each
+from .reading import Message, Reading
 
 
 def execute(options: argparse.Namespace) -> int:
@@ -24,15 +28,19 @@ def execute(options: argparse.Namespace) -> int:
     patches: list[tuple[Path, str, str]] = []
     notes: list[Message] = []
 
-    def visit(path: Path, document: Document) -> None:
-        shadowing, in_package = files.namesakes(path)
-        reserved = [PACKAGE] if in_package else []
-        edits, found = find_edits(document.code, reserved, document.cell_starts)
-        if shadowing and any(PACKAGE in edit.text for edit in edits):
-            raise SourceError(
-                f"`import {PACKAGE}` here would find {shadowing}. Rename that module."
-            )
+    reading = Reading(options)
+    neighbours = Neighbours(reading.found)
+
+    def visit(path: Path, document: Document, aim: Aim) -> None:
+        around = neighbours.around(path, document)
+        if aim.prefix == PACKAGE and files.namesakes(path).shadowing:
+            aim = dataclasses.replace(aim, prefix=SECOND_NAME)
+        edits, found, found_after = find_edits(document.code, aim, around)
         if edits:
+            new = apply(document.code, edits)
+            if (ordered := sorted_by_ruff(path, document.code, new, around)) != new:
+                edits = edits_between(document.code, ordered)
+                found_after = found_after and find_edits(ordered, aim, around)[1]
             edits = document.text_edits(edits)
             data = document.encode(edits)
             if options.write:
@@ -41,12 +49,11 @@ def execute(options: argparse.Namespace) -> int:
                 patches.append((path, _hunks(document, edits), document.encoding))
             changed.append(str(path))
             if options.write and found:
-                # Their lines have moved.
-                document = type(document)(data)
-                _, found = find_edits(document.code)
+                document, found = type(document)(data), found_after  # Their lines have moved.
         notes.extend(Message(str(path), *document.locate(n.line), n.message) for n in found)
 
-    total, failures = read_each(options.paths, visit)
+    reading.each(visit)
+    total, failures = len(reading.aims), reading.failures
     if options.json:
         say_json(
             {

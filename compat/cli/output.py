@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import enum
 import json
+import os
 import sys
 import unicodedata
+from pathlib import Path
 from typing import Any, TextIO
 
 _BIDI_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -40,6 +42,19 @@ def say(line: str = "", stream: TextIO | None = None) -> None:
 
 def say_json(report: dict[str, Any]) -> None:
     say(json.dumps(report, indent=2))
+
+
+def say_for_github(level: str, file: str, line: int, cell: int | None, message: str) -> None:
+    """Print a workflow command, which GitHub Actions shows beside the line."""
+
+    def escaped(text: str, more: str = "") -> str:
+        return "".join(f"%{ord(c):02X}" if c in f"%\r\n{more}" else printable(c) for c in text)
+
+    # A notebook's lines are not those of its file.
+    place = f",line={line}" if line and not cell else ""
+    message = f"Cell {cell}, line {line}: {message}" if cell else message
+    name = os.path.relpath(file) if Path(file).is_relative_to(Path.cwd()) else file
+    say(f"::{level} file={escaped(Path(name).as_posix(), ':,')}{place}::{escaped(message)}")
 
 
 def where(file: str, line: int, cell: int | None) -> str:

@@ -119,6 +119,7 @@ class Patches:
     def _hook_classes(self) -> None:
         """Old code may have these classes from a private module, or through an instance."""
         from . import restorations
+        from .like import changes
 
         for path, holder in holders().items():
             module = _loaded(path)
@@ -126,6 +127,7 @@ class Patches:
                 if isinstance(found := vars(module).get(name), type):
                     self._hook_class(_answers().changed(f"{path}.{name}", found), f"{path}.{name}")
         self._keep(restorations.hooks())
+        self._keep(changes.watches())
 
     def _hook(self, module: ModuleType, path: str) -> None:
         if id(module) not in self._modules:

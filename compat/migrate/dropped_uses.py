@@ -25,7 +25,7 @@ def dropped_uses(uses: Uses) -> Iterator[tuple[Use, Dropped]]:
     """Yield each that is written out and may run, unless its author has seen to it."""
     for use in [*uses.imports, *uses.expressions]:
         entry = dropped_part(use.path)
-        if entry is None or not use.live or dropped_part(use.bound):
+        if entry is None or not use.live or use.line in uses.ignored or dropped_part(use.bound):
             continue
         error = "AttributeError" if use.reference else "ImportError"
         is_seen_to = catcher(use.place, error) or _is_guarded(use.place.context)

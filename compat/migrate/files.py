@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import stat
 import tempfile
@@ -58,8 +59,18 @@ def write(path: Path, old: bytes, new: bytes) -> None:
 
 
 def is_this_package(folder: Path) -> bool:
-    homes = ("_names", "_dispatch/names")  # A vendored copy of 0.1.0 has the second.
-    return any(os.path.exists(folder / home / "census.tsv") for home in homes)
+    marks = ("_names/census_file.py", "_dispatch/names/census.tsv")  # The second is 0.1.0's.
+    return any(os.path.exists(folder / mark) for mark in marks)
+
+
+def packages_around(path: Path) -> list[Path]:
+    """Return the folders of a file's packages, innermost first."""
+    folders = itertools.takewhile(lambda each: os.path.exists(each / "__init__.py"), path.parents)
+    return list(folders)
+
+
+def package_of(path: Path) -> str:
+    return ".".join(folder.name for folder in reversed(packages_around(path.resolve())))
 
 
 class Namesakes(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Collection
 from typing import Any
 
 from .._names import history
@@ -13,9 +14,9 @@ from .flow import Flow
 from .support import MIRROR
 
 
-def fix_versions(plan: Plan, flow: Flow) -> None:
+def fix_versions(plan: Plan, flow: Flow, ignored: Collection[int]) -> None:
     for node, place in flow.scopes.comparisons:
-        if not versions.orders_text(flow, node):
+        if node.lineno in ignored or not versions.orders_text(flow, node):
             continue
         operands = [node.left, *node.comparators]
         is_plain = all(type(kind) in versions.ORDERINGS for kind in node.ops)

@@ -10,10 +10,12 @@ import builtins
 from typing import Any, NamedTuple
 
 from .._names.numpy_scipy import DROPPED
-from . import operators, settings, support, versions
+from . import guards, operators, settings, support, versions
+from .aims import Aim
 from .scopes import MAX_BINDINGS, Binding, Context, Place, Reference, Scopes, gives_up, last_name
 
 _MAX_HOPS = 25  # Through aliases and flags that are defined by one another.
+_PROBED_ERRORS = {"AttributeError", "ImportError", "ModuleNotFoundError", "TypeError"}
 
 
 class Target(NamedTuple):
@@ -34,27 +36,27 @@ class Truth(NamedTuple):
     true: int
     false: int
     is_about_release: bool = False
+    is_read: bool = True  # No part of it is unknown.
 
     def negated(self) -> Truth:
-        return Truth(self.false, self.true, self.is_about_release)
-
-
-def imported_path(binding: Binding) -> str:
-    """The whole of what an import loads: ``import a.b`` binds only ``a``."""
-    is_plain = isinstance(binding.place.statement, ast.Import)
-    return binding.alias.name if is_plain else binding.path
+        return self._replace(true=self.false, false=self.true)
 
 
 class Flow:
-    """``as_meant`` reads comparisons of versions as they will be once they are rewritten."""
+    """``as_meant`` reads guards as they will be once they are rewritten.
 
-    def __init__(self, tree: ast.Module, as_meant: bool) -> None:
-        self.scopes = Scopes(tree)
+    ``everywhere`` holds the releases that count.
+    """
+
+    def __init__(self, scopes: Scopes, aim: Aim, as_meant: bool, everywhere: int) -> None:
+        self.scopes, self.aim, self.everywhere = scopes, aim, everywhere
+        self._doubts: dict[Context | None, bool] = {None: False}
+        self._paths: dict[ast.AST, str] = {}
         self._as_meant = as_meant
         self._hops = 0
         self._meanings: dict[tuple[Any, ...], Meaning] = {}
-        self._reached: dict[Context | None, int] = {None: support.every()}
-        self._forced: dict[Context | None, tuple[int, bool]] = {None: (support.every(), False)}
+        self._reached: dict[Context | None, int] = {None: everywhere}
+        self._forced: dict[Context | None, tuple[int, bool]] = {None: (everywhere, False)}
         self._truths: dict[ast.AST, Truth] = {}
         self._failures: dict[ast.AST, int | None] = {}
 
@@ -75,14 +77,31 @@ class Flow:
         if not (found.targets and reference.attributes):
             return found
         rest = "".join(f".{node.attr}" for node in reference.attributes)
-        return found._replace(targets=tuple(t._replace(path=t.path + rest) for t in found.targets))
+        whole = (t._replace(path=self.scopes.canonical(t.path + rest)) for t in found.targets)
+        return Meaning(tuple(whole), found.is_doubtful)
+
+    def imported_path(self, binding: Binding) -> str:
+        """The whole of what an import loads: ``import a.b`` binds only ``a``."""
+        is_plain = isinstance(binding.place.statement, ast.Import)
+        return self.scopes.canonical(binding.alias.name) if is_plain else binding.path
+
+    def standing(self, path: str) -> support.Standing:
+        found = support.standing(path)
+        if self.aim.jaxlib and path.startswith("jaxlib."):
+            return found._replace(absent=self.aim.for_jaxlib(found.absent))
+        return found
 
     def path_of(self, node: Any) -> str:
         """Return the one dotted path that an expression surely stands for, or nothing."""
         reference = self.scopes.references.get(node)
         if reference is None:
             return ""
-        meaning = self.meaning(reference)
+        if node not in self._paths:
+            self._paths[node] = self._find_path(reference)
+        return self._paths[node]
+
+    def _find_path(self, reference: Reference) -> str:
+        meaning, node = self.meaning(reference), reference.node
         paths = {target.path for target in meaning.targets}
         if isinstance(node, ast.Name) and not paths and hasattr(builtins, node.id):
             return "" if self.scopes.reaching(reference) else f"builtins.{node.id}"
@@ -136,6 +155,53 @@ class Flow:
             releases = self._reached[inner] = releases and releases & self._admits(inner)
         return releases
 
+    def is_in_doubt(self, context: Context | None) -> bool:
+        """Whether the way to some code passes a guard on JAX that we cannot read."""
+        pending = []
+        while context not in self._doubts:
+            assert context is not None
+            pending.append(context)
+            context = context.parent
+        found = self._doubts[context]
+        for inner in reversed(pending):
+            self._doubts[inner] = found
+            found = self._doubts[inner] = found or self._is_unread(inner)
+        return found
+
+    def _is_unread(self, context: Context) -> bool:
+        if context.kind in ("if", "unless"):
+            is_read = self.truth(context.node).is_read
+            return not is_read and (
+                guards.is_about_jax(self, context.node) or self._is_set_in_doubt(context.node)
+            )
+        if context.kind not in ("except", "else", "after"):
+            return False
+        attempt = context.node
+        tried = attempt.body[context.index : context.index + 1] if context.kind == "after" else None
+        unknown = [each for each in tried or attempt.body if self._failure(each) is None]
+        is_for_names = any(names_caught(handler) & _PROBED_ERRORS for handler in attempt.handlers)
+        # Only an import is surely a probe. Any other statement is one if a fallback stands by it.
+        if context.kind != "except":
+            unknown = [each for each in unknown if isinstance(each, (ast.Import, ast.ImportFrom))]
+        return is_for_names and any(map(self._mentions_jax, unknown))
+
+    def _is_set_in_doubt(self, test: ast.AST) -> bool:
+        references = filter(None, map(self.scopes.references.get, ast.walk(test)))
+        bindings = (b for reference in references for b in self.scopes.reaching(reference))
+        flags = (b for b in bindings if isinstance(b.value, ast.Constant) and b.place.context)
+        return any(
+            b.place.context.kind == "except" and self.is_in_doubt(b.place.context) for b in flags
+        )  # type: ignore[union-attr]
+
+    def _mentions_jax(self, statement: ast.stmt) -> bool:
+        modules = (
+            [getattr(statement, "module", None) or ""] if not getattr(statement, "level", 0) else []
+        )
+        modules += (
+            [alias.name for alias in statement.names] if isinstance(statement, ast.Import) else []
+        )
+        return any(map(support.is_jax, [*modules, *map(self.path_of, ast.walk(statement))]))
+
     def holds(self, binding: Binding) -> int:
         """Return the releases on which a binding may be made."""
         place = binding.place
@@ -166,9 +232,10 @@ class Flow:
 
     def _find_failure(self, statement: Any) -> int | None:
         if isinstance(statement, ast.Import):
-            paths = [alias.name for alias in statement.names]
+            paths = [self.scopes.canonical(alias.name) for alias in statement.names]
         elif isinstance(statement, ast.ImportFrom) and not statement.level:
-            paths = [f"{statement.module}.{a.name}".removesuffix(".*") for a in statement.names]
+            names = (f"{statement.module}.{alias.name}" for alias in statement.names)
+            paths = [self.scopes.canonical(name.removesuffix(".*")) for name in names]
         elif isinstance(statement, (ast.Assign, ast.Expr)):
             if not all(isinstance(t, ast.Name) for t in getattr(statement, "targets", ())):
                 return None
@@ -185,7 +252,7 @@ class Flow:
 
     def lacking(self, path: str) -> int | None:
         """Return the releases on which fetching a path fails, if that is known."""
-        return support.standing(path).absent if support.is_judged(path) else None
+        return self.standing(path).absent if support.is_judged(path) else None
 
     def having(self, path: str) -> int | None:
         """Return the releases on which `hasattr` finds a path, if that is known."""
@@ -197,7 +264,7 @@ class Flow:
 
     def truth(self, test: ast.expr) -> Truth:
         if test not in self._truths:
-            self._truths[test] = Truth(support.every(), support.every())
+            self._truths[test] = Truth(support.every(), support.every(), is_read=False)
             if self._hops < _MAX_HOPS:
                 self._hops += 1
                 self._truths[test] = self._find_truth(test) or self._truths[test]
@@ -212,47 +279,113 @@ class Flow:
             return self.truth(test.operand).negated()
         if isinstance(test, ast.BoolOp):
             is_or = isinstance(test.op, ast.Or)
-            true, false, is_about_release = every, 0, False
+            true, false, is_about_release, is_read = every, 0, False, True
             for part in map(self.truth, test.values):
                 part = part.negated() if is_or else part
                 true, false = true & part.true, false | part.false
                 is_about_release |= part.is_about_release
-            both = Truth(true, false, is_about_release)
+                is_read &= part.is_read
+            both = Truth(true, false, is_about_release, is_read)
             return both.negated() if is_or else both
         if self.path_of(test) in ("typing.TYPE_CHECKING", "typing_extensions.TYPE_CHECKING"):
             return Truth(0, every)
         if isinstance(test, ast.Name):
             return self._flag(test)
+        if truth := self._probed(test) or self._compared_with_none(test):
+            return truth
         found = self._has(test)
         found = versions.true_on(self, test, self._as_meant) if found is None else found
         return None if found is None else Truth(found, every & ~found, True)
 
     def _flag(self, name: ast.Name) -> Truth | None:
         bindings = self.scopes.reaching(self.scopes.references[name])
-        true, false, is_about_release = 0, 0, False
+        true, false, is_about_release, is_read = 0, 0, False, True
         for binding in bindings:
             if binding.value is None or len(bindings) >= MAX_BINDINGS:
                 return None
             part, releases = self.truth(binding.value), self.holds(binding)
             true, false = true | part.true & releases, false | part.false & releases
-            is_about_release |= part.is_about_release or releases != support.every()
+            is_about_release |= part.is_about_release or releases != self.everywhere
+            is_read &= part.is_read
         # A flag that is a plain constant is a setting, which its user will change.
         unset = support.every() & ~(true | false)
-        return Truth(true | unset, false | unset, True) if is_about_release else None
+        return Truth(true | unset, false | unset, True, is_read) if is_about_release else None
+
+    def _probed(self, test: Any) -> Truth | None:
+        probe = guards.probe_in(self, test)
+        subject = self.path_of(probe.subject) if probe else ""
+        if probe is None or not subject:
+            return None
+        every, path = support.every(), f"{subject}.{probe.name}"
+        if probe.is_keyword:
+            if not support.has_ever_taken(subject, probe.name):
+                return None
+            found: int | None = every & ~support.keyword_standing(subject, probe.name).absent
+        else:
+            found = self.having(path)
+        if found is None:
+            return None
+        either = 0 if probe.sees_deprecated else self.standing(path).warns
+        # Where the subject is missing, the mirror will answer, if it may stand in.
+        is_steady = not support.mirror_differs(path) & ~self.standing(subject).absent
+        if self._as_meant and is_steady and not subject.startswith(support.MIRROR):
+            either |= self.standing(subject).absent
+        truth = Truth(found | either, every & ~found | either, True)
+        is_negated = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.NotIn)
+        return truth.negated() if is_negated else truth
+
+    def _compared_with_none(self, test: Any) -> Truth | None:
+        """Read ``x is None``, where None stands for a part that JAX lacks."""
+        if not (isinstance(test, ast.Compare) and isinstance(test.ops[0], (ast.Is, ast.IsNot))):
+            return None
+        if len(test.ops) > 1 or getattr(test.comparators[0], "value", ...) is not None:
+            return None
+        reference = self.scopes.references.get(test.left)
+        is_name = reference is not None and not reference.attributes
+        bindings = self.scopes.reaching(reference) if reference and is_name else ()
+        parts = [(self._is_set(b.value, b.path), self.holds(b)) for b in bindings]
+        true = false = 0
+        for part, releases in parts or [(self._is_set(test.left), support.every())]:
+            if part is None:
+                return None
+            true, false = true | part.true & releases, false | part.false & releases
+        if not any(part and part.true for part, _ in parts) and parts:
+            return None  # A plain None is a setting, which its user will change.
+        unset = support.every() & ~(true | false)
+        truth = Truth(true | unset, false | unset, True)
+        return truth.negated() if isinstance(test.ops[0], ast.Is) else truth
+
+    def _is_set(self, value: Any, imported: str = "") -> Truth | None:
+        if support.is_judged(imported or self.path_of(value)):
+            return Truth(support.every(), 0)
+        if isinstance(value, ast.Constant) and value.value is None:
+            return Truth(0, support.every())
+        has_none = isinstance(value, ast.Call) and list(map(ast.unparse, value.args[2:])) == [
+            "None"
+        ]
+        return self._probed(value) if has_none else None
 
     def _has(self, test: Any) -> int | None:
-        """Return the releases on which a test for a name or an option of JAX's is true."""
+        """Return the releases on which a test for an option or a name, by its text, is true."""
         if isinstance(test, ast.Compare) and isinstance(test.ops[0], (ast.In, ast.NotIn)):
             container = self.path_of(test.comparators[-1]).removeprefix(support.MIRROR)
             option = settings.option_in_test(container, test.left)
             found = self.having(f"{settings.CONFIG}.{option}") if option else None
             is_negated = isinstance(test.ops[0], ast.NotIn)
             return support.every() & ~found if is_negated and found is not None else found
-        if not (isinstance(test, ast.Call) and self.path_of(test.func) == "builtins.hasattr"):
+        if not (isinstance(test, ast.Call) and self.path_of(test.func) == "compat.supports"):
             return None
-        if len(test.args) != 2 or not isinstance(test.args[1], ast.Constant):
+        texts = [
+            getattr(each, "value", None) for each in (*test.args, *(k.value for k in test.keywords))
+        ]
+        if not (
+            len(texts) in (1, 2) and test.args and all(isinstance(each, str) for each in texts)
+        ):
             return None
-        return self.having(f"{self.path_of(test.args[0])}.{test.args[1].value!s}")
+        path = support.MIRROR + str(texts[0])
+        found = self.having(path)
+        lacking = (support.keyword_standing(path, str(each)) for each in texts[1:])
+        return found and found & ~support.union(each.absent | each.only_unset for each in lacking)
 
     def refused(self, place: Place) -> int:
         """Return the releases on which a test of the release surely leads to this place."""
@@ -273,14 +406,17 @@ class Flow:
         return releases if is_about_release else 0
 
 
+def names_caught(handler: ast.ExceptHandler) -> set[str]:
+    return set(map(last_name, getattr(handler.type, "elts", [handler.type])))
+
+
 def catcher(place: Place, error: str) -> Any:
     """Return the handler, or argument of ``suppress``, that lets the code go on after an error."""
     names = {error, "Exception", "BaseException"}
     names |= {"ImportError"} if error == "ModuleNotFoundError" else set()
     for attempt in reversed(place.attempts):
         for handler in attempt.handlers:
-            caught = getattr(handler.type, "elts", [handler.type])
-            if handler.type is None or names & set(map(last_name, caught)):
+            if handler.type is None or names & names_caught(handler):
                 if not gives_up(handler.body[-1]):
                     return handler
                 break

@@ -8,12 +8,14 @@ from __future__ import annotations
 import ast
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
+from .import_order import ImportOrder, Spot, is_alone
 from .scopes import Place
 from .source import Edit, Source, line_end
 
@@ -26,37 +28,109 @@ class Change(NamedTuple):
     place: Place
     paths: dict[ast.alias, str]  # The new dotted path of a name, or "" to drop it.
     added: list[str]  # Statements to put after it.
+    kept_for_others: list[ast.alias]  # Unused now, so a linter must be told.
 
 
-def edits(source: Source, changes: Sequence[Change]) -> Iterator[Edit]:
-    written = [(change, _statements(source, change)) for change in changes]
+def edits(source: Source, changes: Sequence[Change], order: ImportOrder) -> Iterator[Edit]:
+    arrivals: dict[int, list[tuple[Spot, str, str]]] = defaultdict(list)
+    written, travelling, filled = [], set(), set()
+    for change in changes:
+        node, kept = change.place.statement, _statements(source, change)
+        comment = _rest_of_line(source, node)[1] or "" if is_alone(source, node) else ""
+        # A comment on the line may be meant for any part of it.
+        is_free = not comment or len(kept or ()) == 1
+        moved = [text for text in kept or () if is_free and _has_moved(node, text)]
+        spots = {text: order.spot(change.place, text) for text in [*moved, *change.added]}
+        for text, spot in spots.items():
+            if spot:
+                filled.add(id(change.place.block))
+                tail = f"  {comment}" if comment and text in moved else ""
+                travelling |= {node} if tail else set()
+                arrivals[spot.line].append((spot, _indent(source, node), text + tail))
+        kept = kept and [text for text in kept if not spots.get(text)]
+        written.append((change._replace(added=[t for t in change.added if not spots[t]]), kept))
+
     emptied = {c.place.statement for c, kept in written if kept == [] and not c.added}
     for change, kept in written:
         node, block = change.place.statement, change.place.block
+        if node not in emptied:
+            yield from _in_place(source, change, kept)
+            continue
         start, end = source.span(node)
-        indent = source.text[source.starts[node.lineno - 1] : start]
-        rest = _REST_OF_LINE.match(source.text, end)
-        is_continued = node.lineno > 1 and source.lines[node.lineno - 2].rstrip().endswith("\\")
-        is_alone = rest is not None and not indent.strip() and not is_continued
-        separator = source.newline(node.end_lineno) + indent if is_alone else "; "
+        is_last_hope = node is block[0] and emptied.issuperset(block)
+        is_last_hope = is_last_hope and id(block) not in filled
+        if not is_alone(source, node) or is_last_hope:
+            yield Edit(start, end, "pass")
+        elif (rest := _rest_of_line(source, node))[1] and node not in travelling:
+            yield Edit(start, rest.start(1), "")
+        else:
+            yield Edit(source.starts[node.lineno - 1], rest.end(), "")
+            yield from _closing_gap(source, order.sections(change.place), node, emptied, arrivals)
+    for line, found in arrivals.items():
+        newline, at = source.newline(max(line - 1, 1)), source.starts[line - 1]
+        text = ""
+        for is_new in (False, True):
+            lines = dict.fromkeys(
+                i + t + newline for spot, i, t in sorted(found) if spot.starts_section == is_new
+            )
+            is_first = not text and is_new and _is_all_gone(order, changes, line, emptied)
+            text += newline * bool(is_new and lines and not is_first) + "".join(lines)
+        yield Edit(at, at, text)
 
-        added = change.added
-        if kept == []:
-            kept, added = added, []
-        if kept:
-            yield Edit(start, end, separator.join(kept))
-        if added:
-            # After the statement's own comment, which may be a `noqa`.
-            after = rest.end() - len(rest[2]) if rest and is_alone else end
-            yield Edit(after, after, "".join(separator + statement for statement in added))
-        if node in emptied:
-            is_last_hope = node is block[0] and emptied.issuperset(block)
-            if not (rest and is_alone) or is_last_hope:
-                yield Edit(start, end, "pass")
-            elif rest[1]:
-                yield Edit(start, rest.start(1), "")
-            else:
-                yield Edit(start - len(indent), rest.end(), "")
+
+def _is_all_gone(
+    order: ImportOrder, changes: Sequence[Change], line: int, emptied: set[ast.stmt]
+) -> bool:
+    """Whether nothing is left of the section that ends before a line."""
+    ends = (c for c in changes if c.place.statement.end_lineno == line - 1)
+    sections = (s for c in ends for s in order.sections(c.place) if c.place.statement in s)
+    return any(map(emptied.issuperset, sections))
+
+
+def _closing_gap(
+    source: Source,
+    run: list[list[Any]],
+    node: Any,
+    emptied: set[ast.stmt],
+    arrivals: Collection[int],
+) -> Iterator[Edit]:
+    """Take away the blank line after a section that is now empty."""
+    for section in run[:-1]:
+        is_empty = section[-1] is node and emptied.issuperset(section)
+        is_filled = any(section[0].lineno <= line <= node.end_lineno + 1 for line in arrivals)
+        if is_empty and not is_filled and not source.lines[node.end_lineno].strip():
+            yield Edit(source.starts[node.end_lineno], source.starts[node.end_lineno + 1], "")
+
+
+def _in_place(source: Source, change: Change, kept: list[str] | None) -> Iterator[Edit]:
+    node, added = change.place.statement, change.added
+    start, end = source.span(node)
+    rest = _rest_of_line(source, node) if is_alone(source, node) else None
+    separator = source.newline(node.end_lineno) + _indent(source, node) if rest else "; "
+    if kept == []:
+        kept, added = added, []
+    if kept:
+        yield Edit(start, end, separator.join(kept))
+    tail = "".join(separator + statement for statement in added)
+    if change.kept_for_others and rest and node.lineno == node.end_lineno and "noqa" not in rest[0]:
+        tail = "  # noqa: F401" + tail
+    if tail:
+        # After the statement's own comment, which may be a `noqa`.
+        after = rest.end() - len(rest[2]) if rest else end
+        yield Edit(after, after, tail)
+
+
+def _rest_of_line(source: Source, node: ast.stmt) -> Any:
+    return _REST_OF_LINE.match(source.text, source.span(node)[1])
+
+
+def _indent(source: Source, node: ast.stmt) -> str:
+    return source.text[source.starts[node.lineno - 1] : source.span(node)[0]]
+
+
+def _has_moved(node: Any, text: str) -> bool:
+    """Whether a statement that comes of an import starts with another module."""
+    return text.split()[1].rstrip(",") != (getattr(node, "module", None) or node.names[0].name)
 
 
 def _statements(source: Source, change: Change) -> list[str] | None:
@@ -64,6 +138,8 @@ def _statements(source: Source, change: Change) -> list[str] | None:
     if not change.paths:
         return None
     node = change.place.statement
+    if all(change.paths.get(alias) == "" for alias in node.names):
+        return []
     text = source.segment(node)
     module = cst.parse_module(re.sub(r"\r\n?", "\n", text) + "\n")
     statement: Any = cst.ensure_type(module.body[0], cst.SimpleStatementLine).body[0]

@@ -9,11 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from .aims import SECOND_NAME
 from .source import MAX_DEPTH, too_deep
+from .support import PACKAGE
 
 Position = tuple[int, int]
 MAX_BINDINGS = 32  # A name that may see as many is taken to mean anything.
 _LEAVES = (ast.Return, ast.Continue, ast.Break)
+_SKIPPING_DECORATORS = {"skipif": "unless", "skipIf": "unless", "skipUnless": "if"}
 
 
 @dataclass(eq=False)
@@ -22,6 +25,7 @@ class Scope:
     parent: Scope | None = None
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     declared: dict[str, type] = field(default_factory=dict)  # ast.Global or ast.Nonlocal.
+    node: Any = None  # The definition of a function or a class.
 
 
 @dataclass(eq=False)
@@ -63,6 +67,7 @@ class Binding:
     alias: Any = None
     value: ast.expr | None = None  # What a plain assignment binds it to.
     is_from_afar: bool = False  # Made through `global` or `nonlocal`.
+    body: Scope | None = None  # That of the function or class that it defines.
 
 
 @dataclass(eq=False)
@@ -88,7 +93,15 @@ def end(node: Any) -> Position:
 
 
 class Scopes:
-    def __init__(self, tree: ast.Module) -> None:
+    """``prefix`` is our own import name in the code, and ``package`` is where the code lies.
+
+    Every path through us starts with "compat", whichever of our names it is written with.
+    """
+
+    def __init__(self, tree: ast.Module, prefix: str = PACKAGE, package: str = "") -> None:
+        self._our_names = tuple(f"{name}." for name in {prefix, SECOND_NAME} - {PACKAGE})
+        self._package = package
+        self.members: list[tuple[ast.Call, ast.Attribute, Place]] = []  # Taken from a result.
         self.module = Scope("module")
         self.imports: list[Binding] = []
         self.stars: list[Binding] = []
@@ -104,6 +117,12 @@ class Scopes:
         self._file_bindings()
         self.imported = self._imported_names()
         self.imports.sort(key=lambda binding: binding.position)
+
+    def canonical(self, path: str) -> str:
+        if not f"{path}.".startswith(self._our_names):
+            return path
+        name = next(name for name in self._our_names if f"{path}.".startswith(name))
+        return PACKAGE + path[len(name) - 1 :]
 
     def reaching(self, reference: Reference) -> tuple[Binding, ...]:
         """Return the bindings that a reference may see: none for a builtin or a star import."""
@@ -215,7 +234,7 @@ class Scopes:
                 place = place.given("after", attempt, index)
             if isinstance(node, ast.If):
                 for kind, branch in (("unless", node.body), ("if", node.orelse)):
-                    if branch and isinstance(branch[-1], _LEAVES):
+                    if branch and (isinstance(branch[-1], _LEAVES) or _skips(branch[-1])):
                         place = place._replace(context=Context(place.context, kind, node.test))
         self._stack += reversed(queued)
 
@@ -253,6 +272,8 @@ class Scopes:
         if isinstance(root, ast.Name):
             self.references[node] = Reference(root, chain[::-1], self._parent, place)
         else:
+            if isinstance(root, ast.Call):
+                self.members.append((root, chain[-1], place))
             self._push(place, root)
 
     def _constant(self, node: ast.Constant, place: Place) -> None:
@@ -266,7 +287,8 @@ class Scopes:
                 path = alias.name if alias.asname else name
             else:
                 name = alias.asname or alias.name
-                path = "" if node.level else f"{node.module}.{alias.name}"
+                path = self._relative(node, alias) if node.level else f"{node.module}.{alias.name}"
+            path = self.canonical(path)
             if name == "*":
                 binding = Binding(name, end(node), place, path[:-2], alias)
                 self.stars.append(binding)
@@ -275,6 +297,15 @@ class Scopes:
             self.imports.append(binding)
             if path == "__future__.annotations":
                 self._evaluates_annotations = False
+
+    def _relative(self, node: ast.ImportFrom, alias: ast.alias) -> str:
+        """A relative import has a path only if it reaches a vendored copy of us."""
+        parts = self._package.split(".")
+        path = ".".join(
+            filter(None, [*parts[: len(parts) - node.level + 1], node.module, alias.name])
+        )
+        is_within = self._package and node.level <= len(parts)
+        return path if is_within and self.canonical(path) != path else ""
 
     def _declare(self, node: Any, place: Place) -> None:
         if place.scope is not self.module:
@@ -292,7 +323,8 @@ class Scopes:
 
     def _function(self, node: Any, place: Place) -> None:
         arguments = node.args
-        inner = Place(Scope("function", place.scope), place.context, place.block, place.statement)
+        scope = Scope("function", place.scope, node=node)
+        inner = Place(scope, place.context, place.block, place.statement)
         self._push(place, *arguments.defaults, *arguments.kw_defaults)
         listed = [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
         for argument in filter(None, [*listed, arguments.vararg, arguments.kwarg]):
@@ -306,12 +338,15 @@ class Scopes:
 
     def _class(self, node: ast.ClassDef, place: Place) -> None:
         self._push(place, *node.bases, *node.keywords)
-        inner = place._replace(scope=Scope("class", place.scope), is_nested=False)
+        inner = place._replace(scope=Scope("class", place.scope, node=node), is_nested=False)
         self._definition(node, place, inner)
 
     def _definition(self, node: Any, place: Place, inner: Place) -> None:
         self._push(place, *node.decorator_list, *getattr(node, "type_params", ()))
-        self._bind(node.name, end(node), place)
+        self._bind(node.name, end(node), place, body=inner.scope)
+        for call in (each for each in node.decorator_list if isinstance(each, ast.Call)):
+            if call.args and (kind := _SKIPPING_DECORATORS.get(last_name(call.func))):
+                inner = inner._replace(context=Context(inner.context, kind, call.args[0]))
         self._block(node.body, inner)
 
     def _comprehension(self, node: Any, place: Place) -> None:
@@ -382,7 +417,8 @@ class Scopes:
 
     def _refusal(self, node: Any, place: Place) -> None:
         is_assert = isinstance(node, ast.Assert)
-        self.refusals.append(place.given("unless", node.test) if is_assert else place)
+        if not _skips(node):
+            self.refusals.append(place.given("unless", node.test) if is_assert else place)
         self._children(node, place)
 
     def _expression(self, node: ast.Expr, place: Place) -> None:
@@ -400,6 +436,13 @@ class Scopes:
 
 def last_name(node: Any) -> str:
     return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def _skips(statement: Any) -> bool:
+    """Whether a statement ends a test as skipped."""
+    call = statement.value if isinstance(statement, ast.Expr) else getattr(statement, "exc", None)
+    name = last_name(call.func) if isinstance(call, ast.Call) else ""
+    return name in ("skip", "skipTest", "SkipTest", "xfail")
 
 
 def gives_up(statement: Any) -> bool:

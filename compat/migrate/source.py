@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import bisect
 import contextlib
+import difflib
 import functools
 import itertools
 import re
@@ -57,6 +58,18 @@ def apply(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[position : edit.start], edit.text]
         position = edit.end
     return "".join([*pieces, text[position:]])
+
+
+def edits_between(old: str, new: str) -> list[Edit]:
+    """Return the edits, of whole lines, that make one text of another."""
+    before, after = split_lines(old), split_lines(new)
+    starts = [0, *itertools.accumulate(map(len, before))]
+    steps = difflib.SequenceMatcher(None, before, after).get_opcodes()
+    return [
+        Edit(starts[a], starts[b], "".join(after[c:d]))
+        for how, a, b, c, d in steps
+        if how != "equal"
+    ]
 
 
 def too_deep(line: int = 0) -> SourceError:

@@ -22,6 +22,7 @@ class Standing(NamedTuple):
     name: str
     absent: int = 0
     warns: int = 0
+    only_unset: int = 0  # Those that take a keyword only as None or False.
 
 
 @functools.cache
@@ -37,6 +38,11 @@ def after(release: str) -> int:
     return every() & -(2 << census.releases().index(release))
 
 
+def bits(releases: Iterable[str]) -> int:
+    return union(1 << census.releases().index(release) for release in releases)
+
+
+@functools.cache
 def marked(status: str, marks: str) -> int:
     return sum(1 << index for index, mark in enumerate(status) if mark in marks)
 
@@ -149,19 +155,35 @@ def keyword_standing(function: str, keyword: str) -> Standing:
         # Where this spelling is absent, the mirror hands out another's function.
         lacking = marked(census.rows().get(f"{other}({keyword}=)", ""), ".")
         absent |= lacking & standing(name).absent
-    return Standing(label, absent & ~supplied(name))
+    ours = getattr(census.details().get(label), "mirror", "")
+    return Standing(
+        label, absent & ~supplied(name) | marked(ours, "."), only_unset=marked(ours, "u")
+    )
 
 
 def has_ever_taken(function: str, keyword: str) -> bool:
     """Whether some release, and not all, takes a keyword under any spelling of a function."""
     entry = by_path().get(function)
-    return any(f"{p}({keyword}=)" in census.rows() for p in (entry.paths if entry else [function]))
+    paths = entry.paths if entry else [function]
+    return any(census.rows().get(f"{path}({keyword}=)", "").strip("?") for path in paths)
 
 
 def supplied(name: str) -> int:
     """The releases on which the mirror hands out an adapter of ours."""
     row = census.details().get(name)
     return marked(row.mirror, "s") if row else 0
+
+
+def mirror_differs(path: str) -> int:
+    """The releases on which JAX and the mirror disagree on whether there is such a name."""
+    return standing(path).absent ^ standing(MIRROR + path).absent
+
+
+@functools.cache
+def mirror_adds_to(module: str) -> int:
+    """The releases on which the mirror has more names in a module than JAX has."""
+    inner = (f"{module}.{name}" for name in children().get(module, ()))
+    return union(mirror_differs(path) | mirror_adds_to(path) for path in inner)
 
 
 def is_in_table(name: str) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import functools
 import io
 import keyword
 import os
@@ -21,22 +20,17 @@ from .._names import behaviour, census
 from ..legacy import inquiry
 from ..legacy.inquiry import Answer, Inquiry
 from . import settings, support
+from .aims import Aim
+from .analysis import Analysis
 from .checker import Finding
 from .flow import Flow, catcher
-from .scopes import Place, Reference
-from .source import Source, too_deep
+from .members import Member, evident_members
+from .scopes import Place, Scopes
+from .source import too_deep
 from .support import MIRROR
 from .uses import Use, Uses
 
 _MENTION = re.compile(rf"\b({'|'.join(inquiry.PACKAGES)})\b")
-_MAKE_ARRAYS = "arange array asarray eye full linspace ones ones_like zeros zeros_like"
-# The class of what each of these returns. Any class that the census lists returns its own.
-_RESULTS = {
-    **{f"jax.numpy.{name}": "jax.Array" for name in _MAKE_ARRAYS.split()},
-    **{f"jax.random.{name}": "jax.Array" for name in ("normal", "uniform")},
-    "jax.tree_util.tree_structure": "jax.tree_util.PyTreeDef",
-    "jax.tree.structure": "jax.tree_util.PyTreeDef",
-}
 
 
 @contextlib.contextmanager
@@ -64,14 +58,15 @@ def module_name(path: Path) -> str:
 
 def check(text: str, module: str, ask: Inquiry) -> list[Finding]:
     """Each failure excludes the release that stands for the installed one."""
-    source = Source(text)
+    analysis = Analysis(text, Aim())
     if not _MENTION.search(text):
         return []
     # The modules that we import on the code's behalf may warn or print.
     with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.simplefilter("ignore")
         try:
-            return sorted(set(_Judge(source.tree, module, ask).findings()))
+            found = _Judge(analysis.source.tree, module, ask).findings()
+            return sorted({each for each in found if each.line not in analysis.ignored})
         except RecursionError:
             raise too_deep() from None
 
@@ -90,7 +85,7 @@ class _FlowUnderRun(Flow):
     """A guard on a name goes the same way on every release: the way that it goes here."""
 
     def __init__(self, tree: ast.Module, ask: Inquiry) -> None:
-        super().__init__(tree, as_meant=True)
+        super().__init__(Scopes(tree), Aim(), True, support.every())
         self._ask = ask
 
     def lacking(self, path: str) -> int | None:
@@ -119,8 +114,8 @@ class _Judge:
         for use in [*self.uses.imports, *self.uses.expressions]:
             if use.live & self.seen and _is_asked(use.path):
                 yield from self._use(use)
-        for reference in self.flow.scopes.references.values():
-            yield from self._member(reference) if reference.attributes else ()
+        for member in evident_members(self.flow):
+            yield from self._member(member)
         for place in self.flow.scopes.refusals:
             if self.flow.refused(place) & self.seen:
                 message = f"This refuses {self.jax}. {self._ways('', self._pretence())}"
@@ -192,19 +187,14 @@ class _Judge:
             taken = self.ask.own_takes(path, name)
         return taken is not False
 
-    def _member(self, reference: Reference) -> Iterator[Finding]:
-        """Judge an attribute of a name that holds only what one kind of call returns."""
-        node, place = reference.attributes[0], reference.place
-        if node.attr not in _lost_members() or not isinstance(node.ctx, ast.Load):
-            return
-        values = [binding.value for binding in self.flow.scopes.reaching(reference)]
-        makers = (self.flow.path_of(v.func) if isinstance(v, ast.Call) else "" for v in values)
-        owners = {_RESULTS.get(maker, maker) for maker in makers}
-        if len(owners) != 1 or inquiry.has_member(owner := owners.pop(), node.attr, self.release):
+    def _member(self, member: Member) -> Iterator[Finding]:
+        node, place, name = member.node, member.place, member.name
+        if member.maker.startswith(MIRROR) or inquiry.has_member(
+            member.owner, node.attr, self.release
+        ):
             return
         is_live = self.flow.reached(place.context) & self.seen
         if is_live and not catcher(place, "AttributeError") and not _is_tested(place, node.attr):
-            name = f"{owner}.{node.attr}"
             message = f"{name} is missing on {self.jax}, and run cannot bring it back."
             message += f" {self._ways(name, _stand_in(name))}"
             yield Finding(node.lineno, "member", name, message, _bit(self.release))
@@ -240,12 +230,6 @@ class _Judge:
 
 def _stand_in(name: str) -> str:
     return f"give your own stand-in with compat.legacy.install().supply({name!r}, ...)"
-
-
-@functools.cache
-def _lost_members() -> set[str]:
-    members = (row for row in behaviour.rows().values() if row.kind == "member")
-    return {row.name.rpartition(".")[2] for row in members}
 
 
 def _is_tested(place: Place, name: str) -> bool:

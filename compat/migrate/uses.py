@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from .._names import call_forms
 from .._names.entries import is_private
 from . import settings, support
-from .flow import Flow, Target, catcher, imported_path
+from .callers import Callers
+from .flow import Flow, Target, catcher
 from .scopes import Binding, Place, Position, Reference, last_name, start
 from .support import MIRROR, Standing
 
@@ -41,14 +42,21 @@ class Fault(NamedTuple):
     absent: int
     warns: int
     handler: Any  # What catches the error, if anything does.
+    is_guarded: bool = False  # It stands behind a guard that we cannot follow.
+
+    @property
+    def is_seen_to(self) -> bool:
+        return self.is_guarded or self.handler is not None
 
 
 class Uses:
-    def __init__(self, flow: Flow) -> None:
-        self.flow = flow
+    """``ignored`` holds the lines that the user has told us to pass over."""
+
+    def __init__(self, flow: Flow, ignored: Collection[int] = ()) -> None:
+        self.flow, self.callers, self.ignored = flow, Callers(flow), ignored
         scopes = flow.scopes
         self.imports = [
-            Use(imported_path(b), b.place, _line(b), flow.reached(b.place.context), b)
+            Use(flow.imported_path(b), b.place, _line(b), flow.reached(b.place.context), b)
             for b in scopes.imports
             if b.path
         ]
@@ -107,15 +115,23 @@ class Uses:
 
     def changed_call(self, use: Use) -> str:
         """Say how the mirror evens out a call that releases take differently, if this is one."""
-        call = use.reference and self.call(use.reference)
-        is_guarded = use.live != support.every() or catcher(use.place, "TypeError")
+        if use.live != self.flow.everywhere or not (change := self.change_in(use, use.path)):
+            return ""
+        is_guarded = catcher(use.place, "TypeError") or self.flow.is_in_doubt(use.place.context)
         is_other = is_private(use.path) or self.is_users_own(use.path, use.place)
-        if not (use.reference and call) or is_guarded or is_other:
+        return "" if is_guarded or is_other else change
+
+    def change_in(self, use: Use, path: str) -> str:
+        """As `changed_call`, whatever guards the use, were it to call this path."""
+        call = use.reference and self.call(use.reference)
+        if not (
+            use.reference and call and support.supplied(path) & use.live & self.flow.aim.releases
+        ):
             return ""
         is_unpacked = any(isinstance(argument, ast.Starred) for argument in call.args)
         is_unpacked |= len(use.keywords) < len(call.keywords)
         is_whole = call.func is use.reference.node and not is_unpacked
-        return call_forms.change_in(use.path, len(call.args) if is_whole else None, use.keywords)
+        return call_forms.change_in(path, len(call.args) if is_whole else None, use.keywords)
 
     def has_fallback(self, fault: Fault) -> bool:
         """Whether the handler of a fault turns to some other part of JAX."""
@@ -136,12 +152,15 @@ class Uses:
         path = prefix + use.path
         if not support.is_jax(path) or self.is_users_own(use.path, use.place):
             return []
-        name = support.standing(path)
+        name = self.flow.standing(path)
         # What the name itself lacks is the fault of the line that binds it.
-        bound = support.standing(use.bound) if use.bound and not prefix else Standing("")
+        bound = self.flow.standing(use.bound) if use.bound and not prefix else Standing("")
         found = [(name, bound.absent, bound.warns, _error(use))]
         for keyword in use.keywords:
-            found.append((support.keyword_standing(path, keyword), name.absent, 0, "TypeError"))
+            taken = support.keyword_standing(path, keyword)
+            if taken.only_unset and self._is_set(use, keyword):
+                taken = taken._replace(absent=taken.absent | taken.only_unset)
+            found.append((taken, name.absent, 0, "TypeError"))
         if settings.is_option(option := self.option(use)):
             found.append((support.standing(f"{settings.CONFIG}.{option}"), 0, 0, "AttributeError"))
         faults = []
@@ -149,8 +168,29 @@ class Uses:
             absent = standing.absent & ~excused & use.live
             warns = standing.warns & ~silenced & use.live
             if absent or warns:
-                faults.append(Fault(standing.name, absent, warns, catcher(use.place, error)))
+                is_guarded = self.flow.is_in_doubt(use.place.context)
+                is_guarded = is_guarded or self.callers.are_guarded(
+                    use.place, absent | warns, error
+                )
+                handler = catcher(use.place, error)
+                faults.append(Fault(standing.name, absent, warns, handler, is_guarded))
         return faults
+
+    def _is_set(self, use: Use, keyword: str) -> bool:
+        """Whether a call gives a keyword what is plainly neither None nor False."""
+        assert use.reference
+        value = next(k.value for k in self.call(use.reference).keywords if k.arg == keyword)
+        reference = self.flow.scopes.references.get(value)
+        if reference and not reference.attributes:
+            values = [binding.value for binding in self.flow.scopes.reaching(reference)]
+            return bool(values) and all(map(_is_plainly_set, values))
+        return _is_plainly_set(value) or support.is_jax(self.flow.path_of(value))
+
+
+def _is_plainly_set(value: Any) -> bool:
+    if isinstance(value, ast.Call):
+        return last_name(value.func)[:1].isupper()  # A class's name.
+    return isinstance(value, ast.Constant) and bool(value.value)
 
 
 def _line(binding: Binding) -> int:

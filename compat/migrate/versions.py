@@ -6,9 +6,12 @@ import ast
 import operator
 from typing import Any, Protocol
 
+from packaging.version import Version
+
 from .._names import census, history
 from .._names.version_text import numbers
-from .scopes import Scopes
+from .aims import Aim
+from .scopes import Scopes, last_name
 from .support import MIRROR
 
 ORDERINGS: dict[type, Any] = {
@@ -41,6 +44,7 @@ class Names(Protocol):
     """What a file's names stand for."""
 
     scopes: Scopes
+    aim: Aim
 
     def path_of(self, node: Any) -> str: ...
 
@@ -58,10 +62,18 @@ def _is_textual(value: Any) -> bool:
     return any(isinstance(item, _Text) for item in items)
 
 
+def _share_a_parser(operands: list[Any]) -> bool:
+    """Whether each is a call of the same function, such as a library's own ``parse_version``."""
+    if not all(isinstance(each, ast.Call) and len(each.args) == 1 for each in operands):
+        return False
+    is_same = len({ast.dump(call.func) for call in operands}) == 1
+    return is_same and last_name(operands[0].func).lstrip("_") in ("parse_version", "version_tuple")
+
+
 def _as_meant(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         return tuple(map(int, value))
-    return numbers(value, alone=True) or history.parse_version(value).release
+    return numbers(value, alone=True) or Version(value).release
 
 
 class Evaluation:
@@ -84,7 +96,9 @@ class Evaluation:
 
     def _version(self, package: str) -> _Text:
         self.reads_version = True
-        return _Text(history.version_of(package, self._release))
+        return _Text(
+            self._names.aim.jaxlib_of(self._release) if package == "jaxlib" else self._release
+        )
 
     def _constant(self, node: ast.Constant) -> Any:
         return node.value
@@ -110,7 +124,7 @@ class Evaluation:
     def _attribute(self, node: ast.Attribute) -> Any:
         if node.attr not in _FIELDS:
             return self._chain(node, 0)
-        return getattr(history.parse_version(str(self._owner(node))), node.attr)
+        return getattr(Version(str(self._owner(node))), node.attr)
 
     def _owner(self, node: ast.Attribute) -> Any:
         is_chain = node in self._names.scopes.references
@@ -139,7 +153,7 @@ class Evaluation:
         if path == "builtins.map" and self._names.path_of(node.args[0]) == "builtins.int":
             return [int(item) for item in self.value(node.args[1])]
         if path in _PARSERS:
-            return history.parse_version(self.value(node.args[0]))
+            return Version(self.value(node.args[0]))
         if path in _LOOKUPS and self.value(node.args[0]) in ("jax", "jaxlib"):
             return self._version(self.value(node.args[0]))
         if path.startswith("builtins."):
@@ -162,7 +176,11 @@ class Evaluation:
     _generatorexp = _listcomp
 
     def _compare(self, node: ast.Compare) -> bool:
-        values = [self.value(operand) for operand in (node.left, *node.comparators)]
+        operands: list[Any] = [node.left, *node.comparators]
+        if _share_a_parser(operands):
+            values = [Version(self.value(call.args[0])) for call in operands]
+        else:
+            values = list(map(self.value, operands))
         results = []
         for kind, left, right in zip(map(type, node.ops), values, values[1:]):
             if self._as_meant and kind in ORDERINGS and (_is_textual(left) or _is_textual(right)):

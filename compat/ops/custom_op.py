@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 import jax
 
@@ -229,6 +229,14 @@ class CustomOp:
         return jax.jit(apply, inline=True)
 
 
+@overload
+def custom_op(
+    kernel: str | None = None, /, *, name: str | None = None, **options: Any
+) -> Callable[[Callable[..., None]], CustomOp]: ...
+@overload
+def custom_op(
+    kernel: Callable[..., None], /, *, name: str | None = None, **options: Any
+) -> CustomOp: ...
 def custom_op(
     kernel: Callable[..., None] | str | None = None, /, *, name: str | None = None, **options: Any
 ) -> Any:

@@ -96,7 +96,13 @@ def survives_pickling(function):
 
 
 def test_the_recorded_outcomes_are_what_the_mirror_gives():
-    recorded = column({name: row.mirror for name, row in census.details().items() if row.mirror})
+    recorded = column(
+        {
+            name: row.mirror
+            for name, row in census.details().items()
+            if row.mirror and "(" not in name
+        }
+    )
     measured = [path for path in census.mirrored() if census.is_measured(path)]
     assert len(measured) > 0.9 * len(census.mirrored())
     assert {path: outcome(path) for path in measured} == {path: recorded[path] for path in measured}

@@ -144,7 +144,9 @@ def test_the_moved_names_that_five_libraries_use_work_everywhere():
     failing = {name: census.ranges(census.works()[name], ".") for name in names}
     # These did not move: what they stand for did not exist yet.
     assert {name: where for name, where in failing.items() if where} == {
-        **{name: "0.4.13" for name in names if name.startswith("jax.experimental.pallas")},
+        **{
+            name: "0.4.13 to 0.4.14" for name in names if name.startswith("jax.experimental.pallas")
+        },
         "jax.ffi.include_dir": "0.4.13 to 0.4.28",
         "jax.sharding.ManualAxisType": "0.4.13 to 0.9.2",
         "jax.sharding.reshard": "0.4.13 to 0.5.0",

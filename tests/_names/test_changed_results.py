@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from compat._names import behaviour, census_file
+from compat._names import census_file
 from compat._names.behaviour import CHANGED
 from compat._names.version_text import numbers
 from compat.legacy.code_behind import code_behind
@@ -17,7 +17,7 @@ each_entry = pytest.mark.parametrize("entry", CHANGED, ids=lambda entry: entry.n
 
 @each_entry
 def test_the_old_result_ends_at_since(entry):
-    releases, rows = census_file.read(behaviour.FILE)
+    releases, rows = census_file.read("behaviour/census.tsv")
     count = sum(numbers(release) < numbers(entry.since) for release in releases)
     status = rows[entry.name].status
     assert re.fullmatch(r"!*\++", status[:count])  # The function may be younger than the census.

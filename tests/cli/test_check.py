@@ -4,9 +4,8 @@ import sys
 
 import pytest
 
-from compat._names import census, history
+from compat._names import census
 from compat.migrate import checker, support
-from matrix.releases import load_releases
 from tests.migrate.tools import NEW, OLD, command, report, source
 
 pytestmark = pytest.mark.any_jax
@@ -37,8 +36,8 @@ def runs_on(text):
         ("jax.interpreters.xla._DeviceArray", ""),
         ("import compat\ncompat.jax.ops.index_update, compat.jax.api.jit", ALL),
         ("import compat\ncompat.jax.api.never", ""),
-        ("jax.config.FLAGS.jax_enable_x64", "0.4.13 to 0.4.18"),
-        ("from jax import config\nconfig.define_bool_state('a', True, '')", "0.4.13 to 0.4.18"),
+        ("jax.config.FLAGS.jax_enable_x64", "0.4.13 to 0.4.19"),
+        ("from jax import config\nconfig.define_bool_state('a', True, '')", "0.4.13 to 0.4.19"),
         ("jax.config.update('jax_spmd_mode', 'allow_all')", "0.4.13 to 0.6.0"),
         ("jax.config.jax_array", "0.4.13"),
         ("jax.config.update('jax_enable_x64', True), jax.config.update('mine', 1)", ALL),
@@ -144,7 +143,7 @@ def test_the_report_names_the_line_that_sets_each_bound(here, capsys):
     status, out, _ = command(capsys, "check", ".")
     assert status == 1
     assert f"b.py:3: jax.tree_map is missing on JAX 0.6.0 to {NEWEST}. Use compat.jax." in out
-    assert out.splitlines()[-3:] == [
+    assert out.splitlines()[-4:-1] == [
         "Checked 2 files. The code can run on JAX 0.4.25 to 0.5.3.",
         "  Lower bound 0.4.25: a.py:2 (jax.tree.map)",
         "  Upper bound 0.5.3: b.py:3 (jax.tree_map)",
@@ -176,7 +175,7 @@ def test_names_that_numpy_dropped_are_warnings_that_the_verdict_counts(here, cap
 def test_bounds_that_cross_are_both_named(here, capsys):
     (here / "a.py").write_text("import jax\njax.shard_map\njax.tree_map\njax.tree.map\n")
     _, out, _ = command(capsys, "check", "a.py")
-    assert out.splitlines()[-3:] == [
+    assert out.splitlines()[-4:-1] == [
         f"Checked 1 file. The code can run on no JAX from {ALL}.",
         "  Lower bound 0.6.1: a.py:2 (jax.shard_map)",
         "  Upper bound 0.5.3: a.py:3 (jax.tree_map)",
@@ -191,7 +190,12 @@ def test_bounds_that_cross_are_both_named(here, capsys):
         ("<=0.6", 1),
         ("newest", 1),
         ("installed", 1),
-        ("0.4.14", 2),
+        ("0.4.16", 0),
+        ("0.5.3,0.4.23", 0),
+        (">=0.5.4,<0.6", 1),
+        (">=9", 1),
+        ("0.4.12", 2),
+        (">0.6,<0.5", 2),
         ("soon", 2),
     ],
 )
@@ -242,9 +246,3 @@ def test_check_needs_no_extra(here, capsys, monkeypatch):
     assert (status, "0.4.13 to 0.5.3" in out, "pip install pathspec" in err) == (1, True, True)
     status, _, err = command(capsys, "migrate", ".")
     assert (status, "pip install 'jax-compat[migrate]'" in err) == (2, True)
-
-
-def test_each_release_is_paired_with_the_jaxlib_of_the_matrix():
-    pairs = [(r.jax, r.requirements) for r in load_releases()]
-    for jax, requirements in pairs:
-        assert f"jaxlib=={history.version_of('jaxlib', jax)}" in requirements

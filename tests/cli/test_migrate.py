@@ -25,7 +25,7 @@ def test_the_default_is_a_diff_and_check_and_write_do_as_they_say(here, capsys):
     file.write_text(OLD)
     assert command(capsys, "migrate", "a.py")[:2] == (
         0,
-        "--- a.py\n+++ a.py\n@@ -1,3 +1,4 @@\n import jax\n+import compat\n \n"
+        "--- a.py\n+++ a.py\n@@ -1,3 +1,3 @@\n-import jax\n+import compat\n \n"
         "-double = jax.tree_map(lambda x: 2 * x, [1])\n"
         "+double = compat.jax.tree_map(lambda x: 2 * x, [1])\n",
     )
@@ -55,14 +55,13 @@ def f():
 """
 AFTER = """\
 # Größe
-from jax import (
-    jit,  # é
-)
 from compat.jax import (
     tree_map,
 )
+from jax import (
+    jit,  # é
+)
 def f():
-    import jax
     import compat
     return "ü", compat.jax.core.Primitive
 """
@@ -132,7 +131,7 @@ def test_the_function_raises_for_text_that_does_not_parse():
     with pytest.raises(SourceError, match="cannot parse") as caught:
         rewrite("x = 1\ndef\n")
     assert caught.value.line == 2
-    assert rewrite(f"\ufeff{OLD}").source == f"\ufeff{NEW}"
+    assert rewrite(f"\ufeff{OLD}").source == f"\ufeffimport jax\n{NEW}"
 
 
 def test_the_users_code_is_never_run(here, capsys):
@@ -210,9 +209,8 @@ def test_environments_hidden_folders_links_and_copies_of_compat_are_skipped(here
 def test_a_module_of_the_users_called_compat_is_minded(here, capsys):
     names = "scripts/compat.py library/__init__.py library/compat.py"
     tree(here, {**dict.fromkeys(names.split(), ""), "scripts/a.py": OLD, "library/b.py": OLD})
-    status, _, err = command(capsys, "migrate", "--write", ".")
-    assert (status, "Rename that module" in err) == (3, True)
-    assert (here / "scripts/a.py").read_text() == OLD
+    assert command(capsys, "migrate", "--write", ".")[0] == 0
+    assert (here / "scripts/a.py").read_text() == NEW.replace("compat", "jax_compat")
     assert "import compat as jax_compat" in (here / "library/b.py").read_text()
 
 
@@ -253,7 +251,7 @@ def test_the_hooks_run_commands_that_exist(here, capsys):
     statuses = []
     for name in ("check", "migrate", "check"):
         program, *words = hooks[f"jax-compat-{name}"]["entry"].split()
-        assert f'{program} = "compat.cli:main"' in (ROOT / "pyproject.toml").read_text()
+        assert f'{program} = "jax_compat.cli:main"' in (ROOT / "pyproject.toml").read_text()
         statuses.append(command(capsys, *words, "a.py")[0])
     assert (statuses, (here / "a.py").read_text()) == ([1, 0, 0], NEW)
     for requirement in hooks["jax-compat-migrate"]["additional_dependencies"]:

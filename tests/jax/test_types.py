@@ -17,10 +17,17 @@ PAIRS = {
     "Primitive": "jax.extend.core.Primitive",
     "ad.Zero": "jax.interpreters.ad.Zero",
     "mirror.config": "jax.config",
+    "compat.jax.tree.map": "jax.tree.map",
+    "jax_compat.jax.numpy.sin": "jax.numpy.sin",
+    "second.trapz": "jax.numpy.trapezoid",
+    "compat.custom_op(out_shapes=abs)(print)": "compat.CustomOp('op')",
+    "jax_compat.custom_op(print)": "compat.CustomOp('op')",
 }
 IMPORTS = """
 import jax, jax.extend.core, jax.interpreters.ad, jax.scipy.special
+import compat, jax_compat
 import compat.jax.numpy as jnp
+import jax_compat.jax.numpy as second
 from compat import jax as mirror
 from compat.jax.core import Primitive
 from compat.jax.interpreters import ad

@@ -291,7 +291,8 @@ def test_a_later_releases_behaviour_is_not_put_on_an_earlier_one():
     paths = ["jax.device_put", "jax.numpy.linalg.cholesky", "jax.sharding.set_mesh"]
     paths += ["jax.sharding.use_mesh", "jax.lax.pvary", "jax.numpy.top_k"]
     if JAX_RELEASE < (0, 4, 35):
-        paths += ["jax.extend.ffi.ffi_call", "jax.pure_callback", "jax.make_mesh"]
+        paths += ["jax.extend.ffi.ffi_call", "jax.make_mesh"]
+        paths += ["jax.pure_callback"] * (JAX_RELEASE < (0, 4, 27))  # Then its arguments changed.
         paths += ["jax.core.get_opaque_trace_state"]
     owns = {path: own for path in paths if (own := lookup.own(path)) is not lookup.ABSENT}
     with legacy.install():

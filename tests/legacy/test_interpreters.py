@@ -50,6 +50,9 @@ def test_the_stack_shows_each_transformation(like_the_oldest, transform, stages)
 
 
 def test_a_trace_that_a_rule_starts_has_a_level_of_its_own(like_the_oldest):
+    if RELEASE < (0, 4, 36):
+        pytest.skip("no traces without levels")
+
     def nested(x):
         levels.append(jax.core.find_top_trace(()).level)
         inner = jax.custom_jvp(lambda x: levels.append(jax.core.find_top_trace(()).level) or x)
@@ -160,6 +163,8 @@ def test_scan_is_read_and_bound_by_its_counts(installed):
     params = jax.make_jaxpr(function)(2.0, xs).eqns[-1].params
     assert (params["num_consts"], params["num_carry"], params["linear"]) == (1, 1, (False,) * 3)
     old = {name: params[name] for name in ("jaxpr", "num_consts", "num_carry", "linear", "unroll")}
+    if RELEASE < (0, 4, 31):  # Parameters are filled in from then on.
+        old |= {name: params[name] for name in params if name == "_split_transpose"}
     results = lax.scan_p.bind(10.0, jnp.float32(0), xs, length=3, reverse=False, **old)
     assert [each.tolist() for each in results] == [30, [0, 0, 10]]
 

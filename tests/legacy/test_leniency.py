@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from compat import legacy
+from compat._dispatch.release import JAX_RELEASE
 from compat._names import behaviour
 from compat._names.behaviour.kinds import holds
 from compat._names.version_text import numbers
@@ -52,7 +53,8 @@ def test_a_wrapper_is_an_array_to_primitives_and_indices(installed):
     def old(x):
         return jnp.sin(Wrapper(0 * x)), jax.lax.neg(Wrapper(x)), jnp.ones(2) @ Wrapper(x)
 
-    for function in (old, jax.jit(old)):
+    # Where JAX takes wrappers by itself, not every release can close over one.
+    for function in (old, jax.jit(old))[: 1 + (JAX_RELEASE >= (0, 8))]:
         got = function(jnp.array([1.0, 2.0]))
         assert [each.tolist() for each in got] == [[0, 0], [-1, -2], 3]
     with pytest.raises(TypeError, match=r"valid JAX type|abstract array"):

@@ -142,7 +142,7 @@ def needs_change(name):
 
 def last_release_before(entry):
     """Or the installed one, if that is earlier."""
-    marks = zip(census_file.read(behaviour.FILE)[0], behaviour.rows()[entry.name].status)
+    marks = zip(census_file.read("behaviour/census.tsv")[0], behaviour.rows()[entry.name].status)
     earlier = [each for each, mark in marks if mark == "+" and numbers(each) <= JAX_RELEASE]
     if not earlier:
         pytest.skip(f"This JAX lacks {entry.paths}.")
@@ -240,7 +240,7 @@ def test_a_call_that_is_not_affected_is_not_logged(caplog):
 
 def test_a_bad_call_gets_jaxs_own_error():
     legacy.install(like="0.4.35" if JAX_RELEASE >= (0, 4, 35) else INSTALLED)
-    with pytest.raises(TypeError, match="requires ndarray or scalar"):
+    with pytest.raises(TypeError, match=r"requires ndarray or scalar|as an abstract array"):
         jnp.floor("one")
     with pytest.raises((TypeError, ValueError), match=r"shape|broadcast"):
         random.poisson(random.PRNGKey(0), jnp.full(3, 20.0), (2,))

@@ -54,8 +54,7 @@ def test_releases_are_selected_by_version():
 
 
 def test_the_workflow_gets_every_release_with_no_install():
-    command = [sys.executable, "-S", "-m", "matrix.releases"]
-    listed = json.loads(subprocess.check_output(command, cwd=ROOT))
+    listed = json.loads(subprocess.check_output([ROOT / "dev", "releases"]))
     assert listed == [release.jax for release in load_releases()]
 
 

@@ -130,7 +130,8 @@ def test_a_call_that_releases_take_differently_goes_through_the_mirror(differs, 
         f"import jax\n{differs}, {steady}\n",
         f"import jax\nimport compat\ncompat.{differs}, {steady}\n",
     )
-    assert [finding.kind for finding in check(f"import jax\n{differs}, {steady}")] == ["call"]
+    kinds = [finding.kind for finding in check(f"import jax\n{differs}, {steady}")]
+    assert [kind for kind in kinds if kind != "result"] == ["call"]
 
 
 def test_a_keyword_is_seen_through_partial():

@@ -5,7 +5,7 @@ from compat.cli import main
 from compat.migrate import rewrite
 
 OLD = "import jax\n\ndouble = jax.tree_map(lambda x: 2 * x, [1])\n"
-NEW = "import jax\nimport compat\n\ndouble = compat.jax.tree_map(lambda x: 2 * x, [1])\n"
+NEW = "import compat\n\ndouble = compat.jax.tree_map(lambda x: 2 * x, [1])\n"
 
 
 def source(text):

@@ -36,7 +36,8 @@ def from_wheel(folder):
 
 
 def from_git(folder):
-    shutil.copytree(ROOT / "compat", folder / "compat")
+    for package in ("compat", "jax_compat"):
+        shutil.copytree(ROOT / package, folder / package)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.com"]
@@ -53,9 +54,13 @@ def test_it_installs_with_its_dependencies_and_runs(source, tmp_path):
     run("uv", "pip", "install", "--python", python, requirement)
     location, result = run(python, "-I", "-c", PROGRAM, cwd=tmp_path).split()
     assert (location.startswith(str(tmp_path / "venv")), result) == (True, "[42]")
-    (tmp_path / "old.py").write_text("from jax import linear_util\n")
+    (tmp_path / "old.py").write_text("from jax import linear_util\nprint(linear_util.cache)\n")
     report = run(python.with_name("jax-compat"), "check", "--jax", "0.4.23", tmp_path / "old.py")
     assert "0.4.13 to 0.4.23" in report
+    run(python.with_name("jax-compat"), "vendor", tmp_path / "_compat")
+    assert (tmp_path / "_compat/LICENSE").read_text() == (ROOT / "LICENSE").read_text()
+    # JAX no longer brings SciPy with it.
+    assert "cache" in run(python.with_name("jax-compat"), "run", "-m", "old", cwd=tmp_path)
 
 
 def test_the_network_saves_a_raster_plot(tmp_path):

@@ -17,7 +17,8 @@ SOURCES = sorted((ROOT / "compat").rglob("*.py"))
 # A module may import from its own room and from those before it.
 ROOMS = """
     _python _names _dispatch _builder _mirror ops pallas testing variables shapes sharding
-    derivatives jax jaxlib brainpy brainstate legacy _former_homes __init__ migrate cli __main__
+    derivatives jax jaxlib brainpy brainstate legacy _former_homes _exports __init__ migrate
+    matrix cli __main__
 """.split()  # noqa: SIM905
 
 
@@ -77,7 +78,7 @@ def test_no_files_import_each_other_even_through_others():
 def test_the_first_two_rooms_import_no_jax():
     files = [path for path in SOURCES if room(path) in ("_python", "_names")]
     packages = {name.partition(".")[0] for path in files for name, _ in imports(path)}
-    assert packages - sys.stdlib_module_names == {"compat", "packaging"}
+    assert packages - sys.stdlib_module_names == {"compat", "packaging", "tomli"}
 
 
 def test_each_look_up_is_made_at_import_where_doctor_sees_it():
@@ -120,7 +121,7 @@ def test_only_modules_on_one_subject_share_a_name():
 
 
 def test_the_tests_mirror_the_source():
-    beside_the_package = {"examples", "matrix", "revival", "libraries", "project"}
+    beside_the_package = {"examples", "revival", "libraries", "project"}
     folders = {path.parent.name for path in (ROOT / "tests").glob("*/test_*.py")}
     assert folders - beside_the_package <= set(ROOMS)
     assert {path.stem[5:] for path in (ROOT / "tests").glob("test_*.py")} <= set(ROOMS)

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.any_jax
 
 MODULES = """
     compat compat.brainpy compat.brainpy.sharding compat.brainstate compat.derivatives
-    compat.legacy compat.migrate compat.pallas compat.shapes compat.sharding compat.testing
+    compat.legacy compat.matrix compat.migrate compat.pallas compat.shapes compat.sharding
+    compat.testing
 """
 
 

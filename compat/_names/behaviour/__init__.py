@@ -25,7 +25,7 @@ FILE = Path(__file__).with_name("census.tsv")
 
 @functools.cache
 def _load() -> tuple[list[str], dict[str, census_file.Row]]:
-    return census_file.read(FILE)
+    return census_file.read("behaviour/census.tsv")
 
 
 def rows() -> dict[str, census_file.Row]:

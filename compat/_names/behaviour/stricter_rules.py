@@ -288,7 +288,11 @@ _TRANSFORMATIONS = [
         shows="""
             from jax._src import linear_util
             pair = jax.core.ShapedArray((), np.dtype("float32")), True
-            linear_util._check_input_type((pair,)) is None
+            from jax._src import api_util
+            about = getattr(api_util, "debug_info", None)
+            is_needed = "debug_info" in linear_util.wrap_init.__code__.co_varnames
+            options = {"debug_info": about("", abs, (1,), {})} if is_needed else {}
+            linear_util.annotate(linear_util.wrap_init(abs, **options), (pair,)).in_type == (pair,)
         """,
         by="revived.staging:input_types_as_pairs",
     ),

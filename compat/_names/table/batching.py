@@ -61,11 +61,16 @@ ENTRIES = [
         "jax._src.interpreters.batching",
         names="""
             AxisSize batch batch_custom_jvp_subtrace batch_jaxpr batch_jaxpr2 batch_jaxpr_axes
-            batch_subtrace BatchTrace BatchTracer Elt flatten_fun_for_vmap from_elt_handlers
+            batch_subtrace BatchTrace BatchTracer Elt from_elt_handlers
             FromEltHandler GetIdx is_vmappable make_iota make_iota_handlers MakeIotaHandler MapSpec
             NotMapped spec_types to_elt to_elt_handlers ToEltHandler Vmappable vmappables
             zero_if_mapped ZeroIfMapped
         """,
+    ),
+    Moved(
+        *("jax.interpreters.batching", "jax._src.interpreters.batching"),
+        names="flatten_fun_for_vmap",
+        advice="Flatten the arguments with jax.tree.flatten.",
     ),
     Moved(
         "jax.interpreters.batching.BatchingRule",

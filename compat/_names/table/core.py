@@ -52,7 +52,7 @@ _STANDARD = "It was an import from Python's standard library. Import it from the
 _TRANSPOSE = "Leave out transpose_rule: register_call_primitive_rules gives the usual one."
 
 ENTRIES = [
-    Supplied("jax.typeof", "jax.get_ty", by="core.avals"),
+    Supplied("jax.typeof", "jax.get_ty", by="core.sharded_types"),
     Supplied("jax.core.get_aval", by="core.avals:typeof"),
     Supplied("jax.core.concrete_aval", by="core.avals:typeof"),
     Supplied("jax.core.get_type", by="core.avals:typeof"),

@@ -3,6 +3,7 @@
 from ..entries import (
     ADAPT,
     BY_KEYWORDS,
+    KEEP,
     Adapted,
     Gone,
     Moved,
@@ -51,6 +52,13 @@ ENTRIES = [
         change="Takes `dimension_numbers`, and `precision` by position too.",
         steady=Steady(most=2),
         legacy=ADAPT,
+    ),
+    Adapted(
+        "jax.lax.map",
+        by="lax.argument_forms:batched_map",
+        change="Takes `batch_size`, which may be zero or longer than the input.",
+        steady=BY_KEYWORDS,
+        legacy=KEEP,
     ),
     Adapted(
         "jax.lax.top_k",

@@ -147,8 +147,15 @@ ENTRIES = [
     ),
     Adapted(
         _JNP,
-        names="arange empty empty_like eye full full_like linspace ones ones_like zeros zeros_like "
-        "fft.fftfreq fft.rfftfreq",
+        names="arange empty full full_like ones ones_like zeros zeros_like",
+        by="numpy.keyword_forms:with_placement",
+        change="Takes `device`, and `out_sharding=None`.",
+        steady=BY_KEYWORDS,
+        legacy=ADAPT,
+    ),
+    Adapted(
+        _JNP,
+        names="empty_like eye linspace fft.fftfreq fft.rfftfreq",
         by="numpy.keyword_forms:with_device",
         change="Takes `device`.",
         steady=BY_KEYWORDS,

@@ -46,6 +46,11 @@ ENTRIES = [
         revived_by="staging",
         advice="Pass the input types to the function that traces.",
     ),
+    Revived(
+        "jax._src.tree_util._registry",
+        revived_by="tree_registry:REGISTRY",
+        advice="Use compat.jax.tree_util.is_tree_node and flatten_one_level.",
+    ),
     Revived("jax._src.prng.PRNGKeyArrayImpl", revived_by="pickles:Key", advice=_PICKLED),
     Revived("jax._src.partition_spec.unpickle_pspec", revived_by="pickles", advice=_PICKLED),
     Revived(

@@ -159,6 +159,13 @@ ENTRIES = [
         legacy=ADAPT,
     ),
     Adapted(
+        *("jax.nn.logsumexp", "jax.scipy.special.logsumexp"),
+        by="top_level.activations",
+        change="Takes `where`.",
+        steady=BY_KEYWORDS,
+        legacy=KEEP,
+    ),
+    Adapted(
         "jax.nn.normalize",
         by="top_level.activations",
         change="Is `standardize`, with no warning.",

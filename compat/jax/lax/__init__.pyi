@@ -38,8 +38,11 @@ from jax.lax import axis_size as axis_size
 from jax.lax import bessel_i0e_p as bessel_i0e_p
 from jax.lax import bessel_i1e_p as bessel_i1e_p
 from jax.lax import bitcast_convert_type_p as bitcast_convert_type_p
+from jax.lax import broadcast as broadcast
+from jax.lax import broadcast_in_dim as broadcast_in_dim
 from jax.lax import broadcast_in_dim_p as broadcast_in_dim_p
 from jax.lax import broadcast_like as broadcast_like
+from jax.lax import broadcasted_iota as broadcasted_iota
 from jax.lax import cbrt_p as cbrt_p
 from jax.lax import ceil_p as ceil_p
 from jax.lax import clamp_p as clamp_p
@@ -49,6 +52,7 @@ from jax.lax import composite as composite
 from jax.lax import concatenate_p as concatenate_p
 from jax.lax import cond_p as cond_p
 from jax.lax import conj_p as conj_p
+from jax.lax import conv_general_dilated as conv_general_dilated
 from jax.lax import conv_general_dilated_p as conv_general_dilated_p
 from jax.lax import convert_element_type_p as convert_element_type_p
 from jax.lax import copy_p as copy_p
@@ -67,6 +71,7 @@ from jax.lax import device_put_p as device_put_p
 from jax.lax import digamma_p as digamma_p
 from jax.lax import div_p as div_p
 from jax.lax import dot as dot
+from jax.lax import dot_general as dot_general
 from jax.lax import dot_general_p as dot_general_p
 from jax.lax import dynamic_slice_p as dynamic_slice_p
 from jax.lax import dynamic_update_slice_p as dynamic_update_slice_p
@@ -87,6 +92,7 @@ from jax.lax import floor_p as floor_p
 from jax.extend.core.primitives import fma_p as fma_p
 from jax.lax import fmuladd as fmuladd
 from jax.extend.core.primitives import fmuladd_p as fmuladd_p
+from jax.lax import gather as gather
 from jax.lax import gather_p as gather_p
 from jax.lax import ge_p as ge_p
 from jax.lax import gt_p as gt_p
@@ -111,6 +117,7 @@ from jax.lax import log_p as log_p
 from jax.lax import logistic_p as logistic_p
 from jax.lax import lt_p as lt_p
 from jax.lax import lt_to_p as lt_to_p
+from jax.lax import map as map
 from jax.lax import max_p as max_p
 from jax.lax import min_p as min_p
 from jax.lax import mul_p as mul_p
@@ -142,6 +149,7 @@ from jax._src.core import pvary as pvary
 from jax.extend.core.primitives import ragged_all_to_all_p as ragged_all_to_all_p
 from jax.extend.core.primitives import random_gamma_grad_p as random_gamma_grad_p
 from jax.lax import real_p as real_p
+from jax.lax import reduce as reduce
 from jax.lax import reduce_and as reduce_and
 from jax.lax import reduce_and_p as reduce_and_p
 from jax.lax import reduce_max as reduce_max
@@ -165,6 +173,7 @@ from jax.lax import reduce_xor as reduce_xor
 from jax.lax import reduce_xor_p as reduce_xor_p
 from jax.lax import regularized_incomplete_beta_p as regularized_incomplete_beta_p
 from jax.lax import rem_p as rem_p
+from jax.lax import reshape as reshape
 from jax.lax import reshape_p as reshape_p
 from jax.lax import rev_p as rev_p
 from jax.lax import rng_bit_generator_p as rng_bit_generator_p
@@ -172,9 +181,14 @@ from jax.lax import rng_uniform_p as rng_uniform_p
 from jax.lax import round_p as round_p
 from jax.lax import rsqrt_p as rsqrt_p
 from jax.lax import scan_p as scan_p
+from jax.lax import scatter as scatter
+from jax.lax import scatter_add as scatter_add
 from jax.lax import scatter_add_p as scatter_add_p
+from jax.lax import scatter_max as scatter_max
 from jax.lax import scatter_max_p as scatter_max_p
+from jax.lax import scatter_min as scatter_min
 from jax.lax import scatter_min_p as scatter_min_p
+from jax.lax import scatter_mul as scatter_mul
 from jax.lax import scatter_mul_p as scatter_mul_p
 from jax.lax import scatter_p as scatter_p
 from jax.lax import scatter_sub as scatter_sub

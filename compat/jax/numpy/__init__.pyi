@@ -33,6 +33,7 @@ from jax.numpy import astype as astype
 from jax.numpy import atan as atan
 from jax.numpy import atan2 as atan2
 from jax.numpy import atanh as atanh
+from jax.numpy import bincount as bincount
 from jax.numpy import bitwise_count as bitwise_count
 from jax.numpy import bitwise_invert as bitwise_invert
 from jax.numpy import bitwise_left_shift as bitwise_left_shift
@@ -40,6 +41,7 @@ from jax.numpy import bitwise_right_shift as bitwise_right_shift
 from jax.numpy import bool_ as _bool
 bool = _bool
 from jax.numpy import bool_ as bool_
+from jax.numpy import broadcast_to as broadcast_to
 from jax.numpy import clip as clip
 from jax.numpy import concat as concat
 from jax.numpy import concatenate as concatenate
@@ -48,6 +50,8 @@ from jax.numpy import cumprod as _cumproduct
 cumproduct = _cumproduct
 from jax.numpy import cumulative_prod as cumulative_prod
 from jax.numpy import cumulative_sum as cumulative_sum
+from jax.numpy import dot as dot
+from jax.numpy import einsum as einsum
 from jax.numpy import empty as empty
 from jax.numpy import empty_like as empty_like
 from jax.numpy import eye as eye
@@ -63,8 +67,10 @@ from jax.numpy import issubdtype as issubdtype
 from ..._mirror.adapters.numpy.functions import issubsctype as issubsctype
 from jax.numpy import left_shift as left_shift
 from jax.numpy import linspace as linspace
+from jax.numpy import matmul as matmul
 from jax.numpy import matrix_transpose as matrix_transpose
 from jax.numpy import matvec as matvec
+from jax.numpy import max as max
 from jax.numpy import minmax as minmax
 from ..._mirror.adapters.ancient import msort as msort
 from jax.numpy import nanpercentile as nanpercentile
@@ -74,6 +80,7 @@ from jax.numpy import nanvar as nanvar
 from jax.numpy import ndarray as ndarray
 from jax.numpy import ones as ones
 from jax.numpy import ones_like as ones_like
+from jax.numpy import packbits as packbits
 from jax.numpy import percentile as percentile
 from jax.numpy import permute_dims as permute_dims
 from jax.numpy import pow as pow
@@ -83,6 +90,8 @@ from jax.numpy import prod as _product
 product = _product
 from jax.numpy import put_along_axis as put_along_axis
 from jax.numpy import quantile as quantile
+from jax.numpy import ravel as ravel
+from jax.numpy import repeat as repeat
 from jax.numpy import reshape as reshape
 from jax.numpy import right_shift as right_shift
 from jax.numpy import round as round
@@ -93,9 +102,13 @@ row_stack = _row_stack
 from jax.numpy import any as _sometrue
 sometrue = _sometrue
 from jax.numpy import sort as sort
+from jax.numpy import sort_complex as sort_complex
 from jax.numpy import spacing as spacing
 from jax.numpy import std as std
+from jax.numpy import sum as sum
+from jax.numpy import take as take
 from jax.numpy import take_along_axis as take_along_axis
+from jax.numpy import tensordot as tensordot
 from jax.numpy import top_k as top_k
 from jax.numpy import transpose as transpose
 from jax.numpy import trapezoid as trapezoid

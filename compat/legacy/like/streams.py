@@ -12,6 +12,7 @@ import jax.numpy as jnp
 
 from ..._dispatch.choices import first_found, is_missing, register
 from ..._dispatch.primitives import batching_rules
+from ..._dispatch.release import JAXLIB_RELEASE
 from ..hooks import Setting, Swap
 from .restorer import Function, Restorer, Watch
 
@@ -42,10 +43,11 @@ class FreshCaches:
     """A hook for a change that JAX's caches do not know of, and so would outlive."""
 
     def __init__(self) -> None:
-        jax.clear_caches()
+        self.undo()
 
     def undo(self) -> None:
-        jax.clear_caches()
+        if JAXLIB_RELEASE >= (0, 4, 14):  # In the one before, emptying a cache can crash.
+            jax.clear_caches()
 
 
 def _uses_new_threefry(function: str, key: Any, **_: Any) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 import jax
 
 from ..._dispatch.primitives import Tracer
+from ..._dispatch.release import JAX_RELEASE
 from ..hooks import Swap
 from ..owners import ArrayImpl
 
@@ -86,6 +87,9 @@ def device_as_method() -> Iterator[Swap]:
     """``x.device`` is a device now, so it is the device that must take the call."""
     if hasattr(ArrayImpl, "device"):
         yield Swap(jax.Device, "__call__", lambda device: device)
+        if JAX_RELEASE < (0, 4, 31):  # Importing experimental.array_api has made it a sharding.
+            single = jax.sharding.SingleDeviceSharding
+            yield Swap(single, "__call__", lambda sharding: next(iter(sharding.device_set)))
     else:  # For a few releases it was neither.
         yield Swap(ArrayImpl, "device", lambda array: next(iter(array.devices())))
 

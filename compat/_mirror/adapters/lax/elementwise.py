@@ -14,12 +14,24 @@ _LN2 = math.log(2)
 
 def exp2(x: Any) -> jax.Array:
     """Two to the power ``x``."""
-    return lax.exp(_inexact("exp2", x) * _LN2)
+    x = _inexact("exp2", x)
+    return lax.pow(jnp.full_like(x, 2), x)
 
 
 def log2(x: Any) -> jax.Array:
-    """The logarithm to base two."""
-    return jnp.log2(_inexact("log2", x))
+    """The logarithm to base two, exact at its powers."""
+    x = _inexact("log2", x)
+    return jnp.log2(x) if jnp.iscomplexobj(x) else _real_log2(x)
+
+
+@jax.custom_jvp
+def _real_log2(x: jax.Array) -> jax.Array:
+    rough = jnp.log2(x)
+    whole = jnp.round(rough)
+    return jnp.where(lax.pow(jnp.full_like(x, 2), whole) == x, whole, rough)
+
+
+_real_log2.defjvps(lambda tangent, _, x: tangent / x / _LN2)
 
 
 def exp2m1(x: Any) -> jax.Array:
@@ -31,13 +43,24 @@ def exp2m1(x: Any) -> jax.Array:
 
 def log2p1(x: Any) -> jax.Array:
     """``log2(1 + x)``, accurate near zero."""
-    return lax.log1p(_inexact("log2p1", x)) / _LN2
+    x = _inexact("log2p1", x)
+    small = jnp.abs(x) < 0.5
+    near_zero = lax.log1p(jnp.where(small, x, 0)) / _LN2
+    return jnp.where(small, near_zero, log2(1 + jnp.where(small, 0, x)))
 
 
 def one_minus_square(x: Any) -> jax.Array:
     """``1 - x**2``, accurate near one."""
-    x = jnp.asarray(x)
+    return _one_minus_square(jnp.asarray(x))
+
+
+@jax.custom_jvp
+def _one_minus_square(x: jax.Array) -> jax.Array:
     return (1 - x) * (1 + x)
+
+
+# The product rule gives (1 - x) - (1 + x), which is zero for a small x.
+_one_minus_square.defjvps(lambda tangent, _, x: -2 * x * tangent)
 
 
 def fmuladd(a: Any, b: Any, c: Any) -> jax.Array:
@@ -79,8 +102,16 @@ def cospi(x: Any) -> jax.Array:
 
 def tanpi(x: Any) -> jax.Array:
     """``tan(pi * x)``, zero at whole numbers and infinite at half numbers."""
-    sine, cosine = _sine_and_cosine(_inexact("tanpi", x))
+    return _tanpi(_inexact("tanpi", x))
+
+
+@jax.custom_jvp
+def _tanpi(x: jax.Array) -> jax.Array:
+    sine, cosine = _sine_and_cosine(x)
     return sine / cosine
+
+
+_tanpi.defjvps(lambda tangent, y, x: tangent * (math.pi * (1 + y * y)))
 
 
 def _sine_and_cosine(x: jax.Array) -> tuple[jax.Array, jax.Array]:

@@ -17,6 +17,7 @@ from ...keywords import (
     with_positions,
     with_synonyms,
 )
+from ..output_shardings import with_no_out_sharding
 
 
 def clip(original: Function) -> Function:
@@ -67,9 +68,9 @@ def where(original: Function) -> Function:
     return where
 
 
-def reshape(original: Function) -> Function:
+def reshape(original: Function) -> Function | None:
     # JAX ignores copy on the releases that take it.
-    return ignoring(with_synonyms(original, "shape", "newshape"), "copy")
+    return with_no_out_sharding(ignoring(with_synonyms(original, "shape", "newshape"), "copy"))
 
 
 def sort(original: Function) -> Function:
@@ -106,7 +107,7 @@ def _sorting(original: Function, descend: Function) -> Function:
     return ordered
 
 
-def quantile(original: Function) -> Function:
+def quantile(original: Function) -> Function | None:
     @functools.wraps(original)
     def quantile(*args: Any, **kwargs: Any) -> Any:
         names = ("a", "q", "axis", "out", "overwrite_input", "method", "keepdims", "interpolation")
@@ -115,7 +116,7 @@ def quantile(original: Function) -> Function:
             options["method"] = method
         return original(**options)
 
-    return quantile
+    return with_no_out_sharding(quantile)
 
 
 def with_correction(original: Function) -> Function:
@@ -148,13 +149,17 @@ def with_device(original: Function) -> Function:
     return placed
 
 
-def array(original: Function) -> Function:
-    return with_device(with_positions(original, 2, "copy", "order", "ndmin"))
+def with_placement(original: Function) -> Function | None:
+    return with_no_out_sharding(with_device(original))
 
 
-def asarray(original: Function) -> Function:
+def array(original: Function) -> Function | None:
+    return with_placement(with_positions(original, 2, "copy", "order", "ndmin"))
+
+
+def asarray(original: Function) -> Function | None:
     if takes(original, "copy"):
-        return with_device(original)
+        return with_placement(original)
 
     @functools.wraps(original)
     def asarray(a: Any, *args: Any, copy: bool | None = None, **kwargs: Any) -> Any:
@@ -163,11 +168,11 @@ def asarray(original: Function) -> Function:
         made = original(a, *args, **kwargs)
         return jnp.array(made) if copy else made
 
-    return with_device(asarray)
+    return with_placement(asarray)
 
 
-def take_along_axis(original: Function) -> Function:
-    return with_default(original, 2, "axis", -1)
+def take_along_axis(original: Function) -> Function | None:
+    return with_no_out_sharding(with_default(original, 2, "axis", -1))
 
 
 def matrix_rank(original: Function) -> Function:

@@ -9,7 +9,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
-from ...keywords import Function, parameter
+from ...keywords import Function, parameter, takes
 from ..numpy.functions import array, inexact
 
 
@@ -45,8 +45,26 @@ def mish(x: Any) -> jax.Array:
 
 def squareplus(x: Any, b: Any = 4) -> jax.Array:
     """``(x + sqrt(x**2 + b)) / 2``."""
-    x = array("squareplus", x)
-    return (x + jnp.sqrt(x * x + b)) / 2
+    x = inexact(array("squareplus", x))
+    return _squareplus(x, inexact(array("squareplus", b)))
+
+
+def _root(x: jax.Array, b: jax.Array) -> jax.Array:
+    """``sqrt(x**2 + b)``, where the square may overflow."""
+    plain = jnp.sqrt(x * x + b)
+    return jnp.where(jnp.isinf(plain) & jnp.isfinite(b), jnp.abs(x), plain)
+
+
+@jax.custom_jvp
+def _squareplus(x: jax.Array, b: jax.Array) -> jax.Array:
+    half_sum = jnp.abs(x) / 2 + _root(x, b) / 2
+    return jnp.where(x < 0, b / 4 / half_sum, half_sum)  # The plain form cancels below zero.
+
+
+_squareplus.defjvps(
+    lambda tangent, y, x, b: tangent * jnp.where(x == jnp.inf, 1, y / _root(x, b)),
+    lambda tangent, y, x, b: tangent / 4 / _root(x, b),
+)
 
 
 def sparse_plus(x: Any) -> jax.Array:
@@ -68,7 +86,7 @@ def log1mexp(x: Any) -> jax.Array:
 
 
 # The branch that is not taken would make the gradient NaN.
-log1mexp.defjvps(lambda tangent, _, x: tangent / jnp.expm1(x))
+log1mexp.defjvps(lambda tangent, _, x: tangent * jnp.where(x < 0, jnp.nan, 1 / jnp.expm1(x)))
 
 
 def logmeanexp(x: Any, axis: Any = None, where: Any = None, keepdims: bool = False) -> jax.Array:
@@ -77,3 +95,24 @@ def logmeanexp(x: Any, axis: Any = None, where: Any = None, keepdims: bool = Fal
     mask = jnp.broadcast_to(True if where is None else where, x.shape)
     total = jax.nn.logsumexp(jnp.where(mask, x, -math.inf), axis, keepdims=keepdims)
     return total - jnp.log(mask.sum(axis, total.dtype, keepdims=keepdims))
+
+
+def logsumexp(original: Function) -> Function:
+    if takes(original, "where"):
+        return original
+
+    @functools.wraps(original)
+    def logsumexp(
+        a: Any,
+        axis: Any = None,
+        b: Any = None,
+        keepdims: bool = False,
+        return_sign: bool = False,
+        where: Any = None,
+    ) -> Any:
+        if where is not None:
+            a = jnp.where(where, inexact(array("logsumexp", a)), -math.inf)
+            b = b if b is None else jnp.where(where, b, 0)
+        return original(a, axis, b, keepdims, return_sign)
+
+    return logsumexp
