@@ -10,7 +10,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import jax.numpy as jnp
+import jax
+import numpy as np
 
 from compat._mirror.classes import AdaptedClass
 from compat._mirror.outcomes import outcome
@@ -42,17 +43,18 @@ def mark(path: str, keyword: str) -> str:
     ]
     if keyword in needed or path.startswith(_NOT_CALLED):
         return "+"
-    arguments = [jnp.ones((2, 2))] * len(needed)
-    if _refuses(function, arguments, keyword, None):
+    if _refuses(function, len(needed), keyword, None):
         return "."
-    return "u" if _refuses(function, arguments, keyword, True) else "+"
+    return "u" if _refuses(function, len(needed), keyword, True) else "+"
 
 
-def _refuses(function: Any, arguments: list[Any], keyword: str, value: Any) -> bool:
+def _refuses(function: Any, count: int, keyword: str, value: Any) -> bool:
+    unknown = rf"(unexpected keyword argument|passed as keyword arguments:) '{keyword}'"
     try:
-        function(*arguments, **{keyword: value})
+        # Or jit would object to an array as a static argument first.
+        with jax.disable_jit():
+            jax.eval_shape(lambda x: function(*[x] * count, **{keyword: value}), np.ones((2, 2)))
     except Exception as error:
-        unknown = rf"(unexpected keyword argument|passed as keyword arguments:) '{keyword}'"
         return re.search(rf"{unknown}|cannot honour {keyword}\b", str(error)) is not None
     return False
 

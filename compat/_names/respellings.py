@@ -20,6 +20,7 @@ SUCCESSORS = {
 }
 # These take only their first argument by position.
 SUCCESSORS_BY_KEYWORD = {"jax.experimental.shard_map.shard_map": "jax.shard_map"}
+DROPPED_KEYWORDS = {"jax.shard_map": ("auto", "check_rep")}
 
 _QUANTILES = "nanpercentile nanquantile percentile quantile"
 # Pairs of names for one keyword.

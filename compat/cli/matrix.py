@@ -20,7 +20,7 @@ from ..matrix.journal import Journal
 from ..matrix.sweeps import Sweep
 from ..matrix.trials import FAILED, NOT_INSTALLED, PASSED, Result, Trial
 from ..matrix.user_project import Project
-from ..migrate.configuration import table_for
+from ..migrate.project_table import table_for
 from .output import Exit, UsageError, count, printable, say, say_json
 
 _MOST_ROWS = 40

@@ -15,9 +15,9 @@ from .._names import releases
 from .._names.version_text import numbers
 from ..migrate import files
 from ..migrate.aims import Aim, aim_for
-from ..migrate.configuration import Table, check_prefix, table_for
 from ..migrate.discovery import Search
 from ..migrate.documents import Document
+from ..migrate.project_table import Table, check_prefix, table_for
 from ..migrate.source import SourceError
 from .output import UsageError, printable, say, where
 

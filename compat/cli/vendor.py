@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import importlib.metadata
 import os
 import shutil
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from .._exports import __version__
 from ..migrate import files
-from ..migrate.configuration import check_prefix
+from ..migrate.project_table import check_prefix
 from .output import Exit, UsageError, count, printable, say
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -68,11 +67,9 @@ def _data_module(data: dict[str, str]) -> str:
 
 
 def _licence() -> bytes:
-    if (_PACKAGE.parent / "pyproject.toml").exists() and (_PACKAGE.parent / "LICENSE").exists():
-        return (_PACKAGE.parent / "LICENSE").read_bytes()
-    return (
-        importlib.metadata.distribution("jax-compat").read_text("licenses/LICENSE") or ""
-    ).encode()
+    beside = _PACKAGE.parent  # Either site-packages or a checkout.
+    installed = beside.glob("jax_compat-*.dist-info/licenses/LICENSE")
+    return next(installed, beside / "LICENSE").read_bytes()
 
 
 def _refuse_to_lose_files(folder: Path) -> None:

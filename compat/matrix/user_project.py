@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib.metadata
+import email
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -48,8 +48,10 @@ class Project:
         declared: list[Requirement] = []
         if self._is_package:
             report = uv(*pip, "--no-deps", "--editable", self.folder, cwd=self.folder)
-            [found] = importlib.metadata.distributions(path=[str(site_packages(environment))])
-            name, declared = canonicalize_name(found.name), list(_parsed(found.requires or ()))
+            [file] = site_packages(environment).glob("*.dist-info/METADATA")
+            found = email.message_from_string(file.read_text("utf-8"))
+            name = canonicalize_name(found["Name"])
+            declared = list(_parsed(found.get_all("Requires-Dist", ())))
         needed = _applying(declared, needed, name, python)
         asked = [*map(str, needed), *more]
         names = list(map(_name_of, asked))

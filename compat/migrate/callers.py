@@ -29,6 +29,8 @@ class Callers:
     def are_guarded(self, place: Place, failing: int, error: str) -> bool:
         """Whether the file calls the function around a line only behind guards."""
         scope = _function_around(place.scope)
+        if scope and isinstance(scope.node, ast.Lambda):
+            return isinstance(scope.node.body, ast.Attribute)  # It only fetches, as a probe does.
         references = self._references.get(scope, []) if scope else []
         if not (scope and references) or scope.node.decorator_list:
             return False

@@ -59,7 +59,8 @@ def write(path: Path, old: bytes, new: bytes) -> None:
 
 
 def is_this_package(folder: Path) -> bool:
-    marks = ("_names/census_file.py", "_dispatch/names/census.tsv")  # The second is 0.1.0's.
+    # The second is for a vendored copy, and the third for one of 0.1.0.
+    marks = ("_names/census.tsv", "_names/census_file.py", "_dispatch/names/census.tsv")
     return any(os.path.exists(folder / mark) for mark in marks)
 
 

@@ -170,10 +170,7 @@ class Flow:
 
     def _is_unread(self, context: Context) -> bool:
         if context.kind in ("if", "unless"):
-            is_read = self.truth(context.node).is_read
-            return not is_read and (
-                guards.is_about_jax(self, context.node) or self._is_set_in_doubt(context.node)
-            )
+            return self._has_unread_part(context.node)
         if context.kind not in ("except", "else", "after"):
             return False
         attempt = context.node
@@ -184,6 +181,13 @@ class Flow:
         if context.kind != "except":
             unknown = [each for each in unknown if isinstance(each, (ast.Import, ast.ImportFrom))]
         return is_for_names and any(map(self._mentions_jax, unknown))
+
+    def _has_unread_part(self, test: Any) -> bool:
+        if self.truth(test).is_read:
+            return False
+        if isinstance(test, (ast.BoolOp, ast.UnaryOp)):
+            return any(map(self._has_unread_part, getattr(test, "values", None) or [test.operand]))
+        return guards.is_about_jax(self, test) or self._is_set_in_doubt(test)
 
     def _is_set_in_doubt(self, test: ast.AST) -> bool:
         references = filter(None, map(self.scopes.references.get, ast.walk(test)))

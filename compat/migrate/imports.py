@@ -67,7 +67,7 @@ def edits(source: Source, changes: Sequence[Change], order: ImportOrder) -> Iter
             yield Edit(source.starts[node.lineno - 1], rest.end(), "")
             yield from _closing_gap(source, order.sections(change.place), node, emptied, arrivals)
     for line, found in arrivals.items():
-        newline, at = source.newline(max(line - 1, 1)), source.starts[line - 1]
+        newline, at = source.newline(min(line, len(source.lines))), source.starts[line - 1]
         text = ""
         for is_new in (False, True):
             lines = dict.fromkeys(

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from . import files
 from .aims import Surroundings
-from .configuration import tool_table
 from .documents import Document
+from .project_table import tool_table
 from .support import PACKAGE
 
 _FROM = re.compile(r"\bfrom\s+[\w.]*?(\w+)\s+import\s+(\([^)]*\)|.*)")

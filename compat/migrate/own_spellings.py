@@ -49,7 +49,7 @@ def _keywords(uses: Uses, use: Use, path: str) -> dict[str, str] | None:
         if support.has_ever_taken(path, keyword):
             return not support.keyword_standing(path, keyword).absent & use.live
         # With no row, every release takes it or none does.
-        return keyword not in other and (path != "jax.shard_map" or keyword != "auto")
+        return keyword not in respellings.DROPPED_KEYWORDS.get(path, ())
 
     lacking = [keyword for keyword in use.keywords if not is_taken(keyword)]
     if all(k in other and other[k] not in use.keywords and is_taken(other[k]) for k in lacking):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import checker, support
 from .aims import Aim, Surroundings, aim_for
 from .analysis import Analysis
-from .configuration import check_prefix
+from .project_table import check_prefix
 from .source import Edit, Note, SourceError, apply, edits_between, too_deep
 
 _BOM = "\ufeff"

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from .aims import Surroundings
-from .configuration import tool_table
+from .project_table import tool_table
 
 _FROM_IMPORT = re.compile(r"^\s*from .* import .*", re.M)
 _BEFORE_JAX = re.compile(r"^(?:import|from) ((?:c[o-z]|[d-j])\w*)", re.M)  # And after compat.

@@ -20,7 +20,7 @@ def test_import_jax_loads_the_modules_that_we_count_on():
 def test_each_successor_is_what_the_mirror_gives_for_the_old_name():
     def core_of(path):
         found = resolve(path)
-        return getattr(found, "__name__", None) if "aval" not in path else "typeof"
+        return getattr(found, "__name__", type(found).__name__)
 
     pairs = respellings.SUCCESSORS.items()
     differing = [old for old, new in pairs if core_of(old).strip("_") != core_of(new).strip("_")]

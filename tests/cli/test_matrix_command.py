@@ -21,7 +21,7 @@ name = "tiny"
 version = "1"
 requires-python = ">=3.11"
 dependencies = ["jax>=99"]
-optional-dependencies = {test = ["tiny[more]"], more = ["toolz"], docs = ["docs-tool @ file:///none"]}
+optional-dependencies = {test = ["tiny[more]"], more = ["toolz"], docs = ["toolz<0"]}
 """
 TESTS = """
 import tiny, toolz

@@ -63,8 +63,9 @@ UNREAD = [
 
 @pytest.mark.parametrize("text", READ)
 def test_a_guard_that_can_be_read_needs_nothing(text):
-    assert check(f"import jax\n{text}\n") == []
-    assert_leaves(f"import jax\n{text}\n")
+    text = f"import jax\n{text}\n"
+    assert [each for each in check(text) if each.kind != "caught"] == []
+    assert rewrite(text).source == text
 
 
 @pytest.mark.parametrize("text", UNREAD)

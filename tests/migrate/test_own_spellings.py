@@ -79,7 +79,7 @@ def test_a_prefix_is_written_and_read(prefix, after):
     "text",
     [
         "import jax\njax.tree_map(f, x)  # jax-compat: ignore",
-        "from jax import tree_map  # noqa  # jax-compat: ignore",
+        "from jax import tree_map  # jax-compat: ignore",
         "import jax\nf(\n    jax.tree_map,\n)  # jax-compat: ignore",
         "import jax\njax.__version__ < '0.4.16' or jax.mask  # jax-compat: ignore",
         "import numpy\nnumpy.float_  # jax-compat: ignore",

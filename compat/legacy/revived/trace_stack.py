@@ -56,7 +56,7 @@ def main_of(trace: Any) -> MainTrace:
         return own
     if trace not in _seen.mains:
         below = main_of(parent := getattr(trace, "parent_trace", None)).level
-        if parent is None:
+        if parent is None or parent is _eval_trace:
             # JAX names no parent for a trace that a rule has started. The others still run.
             running = (each for each in _seen.mains if type(each) is _Staging and each.is_valid())
             below = max((_seen.mains[each].level for each in running), default=0)
