@@ -11,7 +11,7 @@ import functools
 import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -227,24 +227,73 @@ def _fit(ref: Any, index: Any, value: Any) -> Any:
     return jnp.broadcast_to(jnp.asarray(value, ref.dtype), shape)
 
 
-def _per_axis(shape: tuple[int, ...], index: Any) -> tuple[Any, ...]:
-    """Return one index for each axis, the only form that old releases take."""
+def _per_axis(shape: tuple[int, ...], index: Any) -> list[Any]:
+    """Return one index for each axis, with each slice as a `Slice` and no constant negative."""
     parts = index if isinstance(index, tuple) else (index,)
     gap = next((place for place, part in enumerate(parts) if part is ...), len(parts))
     before, after = parts[:gap], parts[gap + 1 :]
-    return (*before, *[slice(None)] * (len(shape) - len(before) - len(after)), *after)
+    if len(before) + len(after) > len(shape) or any(part is None for part in parts):
+        raise IndexError(f"An index of a ref of shape {shape} has one part for each axis at most.")
+    found = [*before, *[slice(None)] * (len(shape) - len(before) - len(after)), *after]
+    for axis, (part, length) in enumerate(zip(found, shape)):
+        if isinstance(part, slice):
+            cells = range(*part.indices(length))
+            stride = [cells.step] * (cells.step != 1)
+            found[axis] = part if part == slice(None) else _Span(cells.start, len(cells), *stride)
+        elif isinstance(part, _native.Slice):
+            found[axis] = _Span(part.start, part.size, getattr(part, "stride", 1))
+        elif isinstance(part, numbers.Integral):
+            found[axis] = int(part) + length * (int(part) < 0)
+    return [_Span(0, n) if isinstance(part, slice) else part for part, n in zip(found, shape)]
+
+
+class _Span(NamedTuple):
+    start: Any
+    size: int
+    stride: int = 1
 
 
 def _native_index(shape: tuple[int, ...], index: Any, mask: Any) -> tuple[Any, ...]:
-    """JAX refuses a slice that it can see overhang, even under a mask, so trace its start."""
-    parts = list(_per_axis(shape, index))
+    parts = _per_axis(shape, index)
+    spans = [part for part in parts if isinstance(part, _Span)]
+    has_arrays = any(not isinstance(part, _Span) and jnp.ndim(part) for part in parts)
+    # Triton orders the axes of arrays and slices in its own way, which is not always NumPy's.
+    if has_arrays or any(span.stride < 0 for span in spans):
+        return tuple(_coordinates(parts))
     for axis, (part, length) in enumerate(zip(parts, shape)):
-        is_static = isinstance(part, _native.Slice) and isinstance(part.start, int)
-        if mask is None or not is_static:
-            continue
-        if part.start + (part.size - 1) * getattr(part, "stride", 1) >= length:
-            parts[axis] = dataclasses.replace(part, start=jax.lax.add(part.start, 0))
+        if isinstance(part, _Span):
+            start, size, stride = part
+            # JAX refuses a slice that it can see overhang, even under a mask, so trace its start.
+            if (
+                mask is not None
+                and isinstance(start, int)
+                and start + (size - 1) * stride >= length
+            ):
+                start = jax.lax.add(start, 0)
+            parts[axis] = _native.pallas.dslice(start, size, *[stride] * (stride != 1))
     return tuple(parts)
+
+
+def _coordinates(parts: Sequence[Any]) -> list[Any]:
+    """Return the place along each axis of every cell that is picked, in NumPy's order."""
+    picks = [axis for axis, part in enumerate(parts) if not isinstance(part, _Span)]
+    picked = jnp.broadcast_shapes(*(jnp.shape(parts[axis]) for axis in picks))
+    # The picked axes stand where their indices do, or first if those are apart.
+    at = picks[0] if picks and picks[-1] - picks[0] < len(picks) else 0
+    sizes = [part.size for part in parts if isinstance(part, _Span)]
+    shape = (*sizes[:at], *picked, *sizes[at:])
+    span_axes = iter([*range(at), *range(at + len(picked), len(shape))])
+    found = []
+    for part in parts:
+        if isinstance(part, _Span):
+            steps = jax.lax.broadcasted_iota(jnp.int32, shape, next(span_axes))
+            found.append(part.start + steps * part.stride)
+        else:
+            end = at + len(picked)
+            found.append(
+                jax.lax.broadcast_in_dim(part, shape, tuple(range(end - jnp.ndim(part), end)))
+            )
+    return found
 
 
 def _read(flat: Any, cells: Any) -> Any:
@@ -252,14 +301,9 @@ def _read(flat: Any, cells: Any) -> Any:
 
 
 def _cells(shape: tuple[int, ...], index: Any, mask: Any) -> Any:
-    """Return the flat positions that an index picks. Masked ones lie past the end."""
-    size = math.prod(shape)
-    cells = jnp.arange(size).reshape(shape)
-    parts = list(_per_axis(shape, index))
-    for axis, part in enumerate(parts):
-        if isinstance(part, _native.Slice):
-            picks = part.start + jnp.arange(part.size) * getattr(part, "stride", 1)
-            cells = jnp.take(cells, picks, axis, mode="fill", fill_value=size)
-            parts[axis] = slice(None)
-    cells = cells.at[tuple(parts)].get(mode="fill", fill_value=size)
-    return cells if mask is None else jnp.where(mask, cells, size)
+    """Return the flat positions that an index picks. Masked and stray ones lie past the end."""
+    cells, is_inside = jnp.zeros((), jnp.int32), True if mask is None else mask
+    for places, length in zip(_coordinates(_per_axis(shape, index)), shape):
+        places = places.astype(jnp.int32)
+        cells, is_inside = cells * length + places, is_inside & (places >= 0) & (places < length)
+    return jnp.where(is_inside, cells, math.prod(shape))

@@ -14,6 +14,7 @@ import numpy as np
 from .ops.custom_op import CustomOp
 from .ops.results import spec_of
 from .ops.static import Static
+from .ops.structure import is_key
 from .ops.traced import reference_function
 
 __all__ = ["check_op"]
@@ -46,30 +47,37 @@ def check_op(
         derivatives: Any of ``"jvp"``, ``"vjp"`` and ``"second order"``. By default, the first
             derivatives that the op has a rule or a reference for.
         tolerance: The error allowed, relative to each cell plus the median cell. By default, 1e-4
-            for 32-bit floats and 1e-9 for 64-bit. Integers must be equal.
+            for 32-bit floats, 1e-9 for 64-bit and eight roundings for 16-bit.
+            Integers must be equal.
         static: The op's static keywords, and ``outs`` if it needs that.
     """
     if isinstance(op, functools.partial):
         op, args, static = op.func, (*op.args, *args), {**op.keywords, **static}
     if not isinstance(op, CustomOp):
         raise TypeError(f"check_op takes a CustomOp, not a {type(op).__name__}.")
-    function = _listed(functools.partial(op, **static))
-    inputs = [jnp.asarray(arg) for arg in args]
-    before = [np.array(x) for x in inputs]
-    others = None if other_args is None else [jnp.asarray(arg) for arg in other_args]
-    if others is not None and list(map(spec_of, others)) != list(map(spec_of, inputs)):
-        raise ValueError(f"{op.name}: other_args must have the shapes and dtypes of the inputs.")
-    expected = _reference_of(op, reference, static)
+    leaves, tree = jax.tree_util.tree_flatten(args)
+    function = _listed(functools.partial(op, **static), tree)
+    inputs = list(map(_as_array, leaves))
+    before = [_as_numpy(x).copy() for x in inputs]
+    others = None
+    if other_args is not None:
+        leaves, other_tree = jax.tree_util.tree_flatten(tuple(other_args))
+        others = list(map(_as_array, leaves))
+        if other_tree != tree or list(map(spec_of, others)) != list(map(spec_of, inputs)):
+            raise ValueError(
+                f"{op.name}: other_args must have the shapes and dtypes of the inputs."
+            )
+    expected = _listed(_reference_of(op, reference, static), tree)
 
     _compare(op, "a plain call", function, expected, inputs, tolerance)
     for label, stack in _stacks(len(inputs), _read_derivatives(op, derivatives), others):
         got, wanted = (functools.reduce(lambda f, t: t(f), stack, f) for f in (function, expected))
         _compare(op, label, got, jax.jit(wanted), inputs, tolerance)
     for index, (now, then) in enumerate(zip(inputs, before)):
-        np.testing.assert_array_equal(now, then, f"{op.name} changed its input {index}")
+        np.testing.assert_array_equal(_as_numpy(now), then, f"{op.name} changed its input {index}")
 
 
-def _reference_of(op: CustomOp, reference: Any, static: dict[str, Any]) -> _Function:
+def _reference_of(op: CustomOp, reference: Any, static: dict[str, Any]) -> Callable[..., Any]:
     traced = (
         op._op.derivatives.reference
         if reference is None
@@ -80,7 +88,20 @@ def _reference_of(op: CustomOp, reference: Any, static: dict[str, Any]) -> _Func
     keywords = dict(static)
     outs = keywords.pop("outs", None)
     frozen = Static(op.name, keywords)
-    return lambda *inputs: traced(op._op.make_call(inputs, frozen, outs), *inputs)
+
+    def expected(*inputs: Any) -> Any:
+        leaves, call = op._op.make_call(inputs, frozen, outs)
+        return call.results.pack(traced(call, *leaves))
+
+    return expected
+
+
+def _as_array(value: Any) -> Any:
+    return value if is_key(value) else jnp.asarray(value)
+
+
+def _as_numpy(array: Any) -> np.ndarray:
+    return np.asarray(jax.random.key_data(array) if is_key(array) else array)
 
 
 def _read_derivatives(op: CustomOp, chosen: Sequence[str] | None) -> Sequence[str]:
@@ -133,22 +154,27 @@ def _compare(
         if not _is_float(wanted):
             np.testing.assert_array_equal(got, wanted, message)
             continue
-        default = 1e-4 if np.finfo(wanted.dtype).bits <= 32 else 1e-9
+        bits = jnp.finfo(wanted.dtype).bits
+        default = {16: 8 * float(jnp.finfo(wanted.dtype).eps), 32: 1e-4}.get(bits, 1e-9)
+        got, wanted = (x.astype(np.float32) if bits == 16 else x for x in (got, wanted))
         allowed = default if tolerance is None else tolerance
         sizes = np.abs(wanted[np.isfinite(wanted) & (wanted != 0)])
         floor = allowed * (float(np.median(sizes)) if sizes.size else allowed)
         np.testing.assert_allclose(got, wanted, rtol=allowed, atol=floor, err_msg=message)
 
 
-def _listed(function: Callable[..., Any]) -> _Function:
-    return lambda *inputs: jax.tree_util.tree_leaves(function(*inputs))
+def _listed(function: Callable[..., Any], tree: Any) -> _Function:
+    return lambda *inputs: jax.tree_util.tree_leaves(function(*tree.unflatten(inputs)))
 
 
 def _is_float(array: Any) -> bool:
-    return bool(jnp.issubdtype(array.dtype, jnp.inexact))
+    return not is_key(array) and bool(jnp.issubdtype(array.dtype, jnp.inexact))
 
 
 def _varied(array: Any) -> Any:
+    if is_key(array):
+        data, generator = jax.random.key_data(array), jax.random.key_impl(array)
+        return jax.random.wrap_key_data(data + 1, impl=generator)
     if array.dtype == bool:
         return ~array
     # Other integers could be invalid indices.

@@ -26,7 +26,7 @@ _KERNEL_TESTS = """
 _NEED_THE_REST = "tests/ops/test_devices.py"
 _KERNEL_DISPATCH = """
     __init__ autodiff choices convention exporting ffi lowering mesh_types native pallas
-    partitioning primitives release
+    partitioning primitives release side_effects
 """
 _KERNEL_SOURCES = """
     compat/__init__.py compat/_former_homes.py compat/_names/__init__.py

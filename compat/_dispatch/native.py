@@ -55,6 +55,10 @@ def is_set(builder: Any, value: Any) -> Any:
     return builder.icmp_unsigned("!=", value, value.type(None))
 
 
+def least(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", a, b), a, b)
+
+
 def local(builder: Any, value: Any) -> Any:
     """Return the address of a new variable on the stack."""
     with builder.goto_entry_block():

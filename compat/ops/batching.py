@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
@@ -10,16 +10,13 @@ import jax.numpy as jnp
 
 from .call import Call, Level
 from .results import Spec, spec_of
-from .tangents import Rule, one_per_output
+from .tangents import Rule
 
 
 class Batching:
-    def __init__(
-        self, name: str, bind: Callable[..., list[Any]], aliased: Collection[int], broadcast: bool
-    ) -> None:
+    def __init__(self, name: str, bind: Callable[..., list[Any]], broadcast: bool) -> None:
         self._name = name
         self._bind = bind
-        self._aliased = aliased
         self._broadcast = broadcast
         self.rule: Rule | None = None  # It may return NotImplemented, for the loop.
 
@@ -27,13 +24,14 @@ class Batching:
         self, inputs: Sequence[Any], axes: Sequence[int | None], *, call: Call
     ) -> tuple[list[Any], list[int | None]]:
         size = next(x.shape[axis] for x, axis in zip(inputs, axes) if axis is not None)
-        if self.rule is not None and not call.batch:
-            pair = self.rule(inputs, axes, **call.keywords)
+        if self.rule is not None and not (call.batch or call.results.is_empty):
+            pair = self.rule(call.arguments(inputs), call.like_arguments(axes), **call.keywords)
             if pair is not NotImplemented:
                 return self._checked(pair, size, call)
         # Each row writes to its own copy of an aliased input.
+        aliased = dict(call.aliases)
         mapped = tuple(
-            axis is not None or self._broadcast or i in self._aliased for i, axis in enumerate(axes)
+            axis is not None or self._broadcast or i in aliased for i, axis in enumerate(axes)
         )
         inputs = [
             _batch_first(x, axis, size) if is_mapped else x
@@ -46,7 +44,7 @@ class Batching:
         name, source, specs = self._name, "the batching rule", call.results.specs
         if not isinstance(pair, (list, tuple)) or len(pair) != 2:
             raise TypeError(f"{name}: {source} must return a pair, (outputs, their batch axes).")
-        outputs, out_axes = (one_per_output(name, source, part, len(specs)) for part in pair)
+        outputs, out_axes = (call.results.unpack(name, source, part) for part in pair)
         for index, (output, axis, (shape, dtype)) in enumerate(zip(outputs, out_axes, specs)):
             if axis is not None:
                 axis = out_axes[index] = axis + len(shape) + 1 if axis < 0 else axis

@@ -5,11 +5,13 @@ With a single parameter, no static keyword can collide with a name in JAX's own 
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .results import Results, Spec
 from .static import Static
+from .structure import Structure
 
 
 class Level(NamedTuple):
@@ -34,34 +36,39 @@ class Level(NamedTuple):
         return [a if mapped else b for a, b, mapped in zip(rows, shared, self.mapped)]
 
 
+@dataclasses.dataclass(frozen=True, repr=False)
 class Call:
     """All that is static about one call. The results are those of one row of the batch."""
 
-    def __init__(
-        self,
-        static: Static,
-        results: Results,
-        outs_given: bool,
-        batch: tuple[Level, ...] = (),
-        is_shard: bool = False,
-    ) -> None:
-        self.static = static
-        self.results = results
-        self.outs_given = outs_given
-        self.batch = batch  # Outermost first.
-        self.is_shard = is_shard  # It runs on one device's shard, and is not split again.
-        self._key = (static, results, outs_given, batch, is_shard)
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Call) and self._key == other._key
+    static: Static
+    results: Results
+    outs_given: bool
+    batch: tuple[Level, ...] = ()  # Outermost first.
+    is_shard: bool = False  # It runs on one device's shard, and is not split again.
+    structure: Structure | None = None  # Of the inputs, unless each is one plain array.
+    aliases: tuple[tuple[int, int], ...] = ()  # Of arrays, as the primitive counts them.
 
     def __repr__(self) -> str:
         parts = [f"{name}={value!r}" for name, value in self.static.values.items()]
         parts += [f"vmap {level.size}" for level in self.batch]
         return f"({', '.join(parts)})"
+
+    def arguments(self, leaves: Sequence[Any]) -> Sequence[Any]:
+        """Return the inputs as the caller gave them."""
+        return self.like_arguments(self.structure.with_keys(leaves)) if self.structure else leaves
+
+    def like_arguments(self, leaves: Sequence[Any]) -> Sequence[Any]:
+        """Give one value per array, such as its tangent, the structure of the inputs."""
+        return self.structure.rebuild(leaves) if self.structure else leaves
+
+    def count_arguments(self, leaves: int) -> int:
+        return len(self.structure.trees) if self.structure else leaves
+
+    def leaves(self, name: str, source: str, values: Sequence[Any]) -> list[Any]:
+        """The reverse of `like_arguments`, for what a rule gave."""
+        if self.structure is None:
+            return list(values)
+        return self.structure.spread(name, f"what {source} returns", values)
 
     @property
     def keywords(self) -> dict[str, Any]:
@@ -81,12 +88,14 @@ class Call:
         return [Spec(tuple(x.shape[depth:]), x.dtype) for x, depth in zip(inputs, depths)]
 
     def with_batch(self, batch: tuple[Level, ...]) -> Call:
-        return Call(self.static, self.results, self.outs_given, batch, self.is_shard)
+        return dataclasses.replace(self, batch=batch)
 
     def without_batch(self) -> Call:
         """Return the call as a kernel that takes the batch axes itself sees it."""
-        results = self.results._replace(specs=tuple(self.batched_specs))
-        return Call(self.static, results, self.outs_given, (), self.is_shard)
+        return self.with_specs(self.batched_specs).with_batch(())
+
+    def with_specs(self, specs: Sequence[Spec]) -> Call:
+        return dataclasses.replace(self, results=self.results._replace(specs=tuple(specs)))
 
     def for_shard(self, output_shapes: Sequence[tuple[int, ...]]) -> Call:
         """Return the call whose outputs, with their batch axes, have these shapes."""
@@ -97,7 +106,7 @@ class Call:
         specs = tuple(
             Spec(s[depth:], old.dtype) for s, old in zip(output_shapes, self.results.specs)
         )
-        return Call(self.static, self.results._replace(specs=specs), self.outs_given, batch, True)
+        return dataclasses.replace(self.with_specs(specs), batch=batch, is_shard=True)
 
     def peel(self) -> tuple[Level, Call]:
         """Return the outermost level, and the call for one of its rows."""

@@ -12,7 +12,7 @@ from .._dispatch.mesh_types import has_sharded_rows, sharded_like
 from .._dispatch.primitives import mapped_aval, typeof
 from .call import Call, Level
 from .results import spec_of
-from .tangents import Rule, checked_tangent, is_zero, one_per_output, sum_tangents, zero_tangent
+from .tangents import Rule, checked_tangent, is_zero, sum_tangents, zero_tangent
 
 
 class Derivatives:
@@ -34,7 +34,7 @@ class Derivatives:
     def jvp(
         self, primals: Sequence[Any], tangents: Sequence[Any], *, call: Call
     ) -> tuple[list[Any], list[Any]]:
-        if all(map(is_zero, tangents)):
+        if all(map(is_zero, tangents)) or call.results.is_empty:
             outputs = self._bind(*primals, call=call)
             return outputs, list(map(zero_tangent, outputs))
         has_own_rule = (self.jvp_rule, self.input_rules, self.vjp_rule) != (None, None, None)
@@ -48,14 +48,18 @@ class Derivatives:
         name = self._name
         if self.jvp_rule is not None:
             source = "the JVP rule"
-            pair = self.jvp_rule(primals, tangents, **call.keywords)
+            pair = self.jvp_rule(
+                call.arguments(primals), call.like_arguments(tangents), **call.keywords
+            )
             if not isinstance(pair, (list, tuple)) or len(pair) != 2:
                 raise TypeError(f"{name}: {source} must return a pair, (outputs, output tangents).")
             outputs = checked_outputs(name, source, pair[0], call)
-            results = one_per_output(name, source, pair[1], len(outputs))
+            results = call.results.unpack(name, source, pair[1])
         elif self.input_rules is not None:
             outputs, rules = self._bind(*primals, call=call), self.input_rules
-            return outputs, sum_tangents(name, rules, primals, tangents, outputs, call.keywords)
+            return outputs, sum_tangents(
+                name, rules, primals, tangents, outputs, call.keywords, call
+            )
         elif self.reference is not None:
             source, outputs = "the reference", self._bind(*primals, call=call)
             live = [i for i, tangent in enumerate(tangents) if not is_zero(tangent)]
@@ -91,13 +95,16 @@ class Derivatives:
         elif call.batch:
             return self._transpose_of_batch(cotangents, inputs, call)
         else:
-            results = self.transpose_rule(call.results.pack(cotangents), *inputs, **call.keywords)
-        results = list(results) if isinstance(results, (list, tuple)) else [results]
-        if len(results) != len(inputs):
-            raise TypeError(
-                f"{self._name}: the transpose rule returned {len(results)} value(s) for "
-                f"{len(inputs)} input(s). Return one per input, with None for those that are known."
-            )
+            given = call.results.pack(cotangents), *call.arguments(inputs)
+            results = self.transpose_rule(*given, **call.keywords)
+            results = list(results) if isinstance(results, (list, tuple)) else [results]
+            if len(results) != len(given) - 1:
+                raise TypeError(
+                    f"{self._name}: the transpose rule returned {len(results)} value(s) for "
+                    f"{len(given) - 1} input(s). Return one per input, with None for those that "
+                    "are known."
+                )
+            results = call.leaves(self._name, "the transpose rule", results)
         return [
             checked_tangent(self._name, f"the transpose rule, for input {i},", ct, zero_tangent(x))
             if _is_linear(x)
@@ -150,7 +157,7 @@ class Derivatives:
 
 def checked_outputs(name: str, source: str, result: Any, call: Call) -> list[Any]:
     """Return the op's own outputs, as a rule gave them, once their types are checked."""
-    outputs = one_per_output(name, source, result, len(call.results.specs))
+    outputs = call.results.unpack(name, source, result)
     for output, spec in zip(outputs, call.results.specs):
         if spec_of(typeof(output)) != spec:
             raise TypeError(

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from .call import Call
+from .layout import Layout
 from .results import Results, Spec
 from .static import Static
 
@@ -27,7 +28,7 @@ _SEQUENCES = {"tuple": tuple, "list": list}
 defined_ops: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
 
-def write_record(op: Any, target: str, inputs: Sequence[Spec], call: Call) -> str:
+def write_record(op: Any, target: str, inputs: Sequence[Spec], call: Call, layout: Layout) -> str:
     static = {}
     for name, value in call.static.values.items():
         try:
@@ -41,6 +42,7 @@ def write_record(op: Any, target: str, inputs: Sequence[Spec], call: Call) -> st
         "inputs": [[spec.dtype.name, len(spec.shape)] for spec in inputs],
         "outputs": [[spec.dtype.name, len(spec.shape)] for spec in call.results.specs],
         "static": static,
+        "layout": layout.to_json(),  # Those of 0.1.0 have none.
     }
     return json.dumps(record).encode().hex()
 
@@ -87,8 +89,11 @@ def _compile_handler(record: dict[str, Any]) -> None:
     cause = None
     for op in candidates:
         try:
-            target, _ = op.prepare(inputs, Call(static, Results(outputs, list), False))
-            if target == record["target"]:
+            plain = Layout(tuple(op.aliases.items()))
+            layout = Layout.from_json(record["layout"]) if "layout" in record else plain
+            if op.answers_to(
+                record["target"], inputs, Call(static, Results(outputs, list), False), layout
+            ):
                 return
         except (TypeError, ValueError) as error:
             cause = error

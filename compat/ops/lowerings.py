@@ -9,12 +9,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import jax
+import numpy as np
 
 from .._dispatch.lowering import lower_fun, register_lowering, tag, target_platforms
 from .batching import loop_over_rows
 from .call import Call
 from .split import Split
 from .tangents import Rule
+
+_HALVES = (np.dtype(np.float16), np.dtype(jax.dtypes.bfloat16))
 
 
 class Lowerings:
@@ -39,16 +42,27 @@ class Lowerings:
         register_lowering(self._primitive, rule)
 
     def set_kernel(
-        self, platform: str, rule: Rule, *, handles_batch: bool, prepare: Rule | None = None
+        self,
+        platform: str,
+        rule: Rule,
+        *,
+        handles_batch: bool,
+        prepare: Rule | None = None,
+        can_split: bool = True,
     ) -> None:
         """``prepare(avals, call)`` returns all that the rule's code depends on.
 
-        It also raises what the rule would, before XLA's partitioner could bury the error.
+        It also raises what the rule would, before XLA's partitioner could bury the error. A rule
+        that has it is numba's, and gets float32 in place of half precision.
         """
 
         def lower(context: Any, *operands: Any, call: Call) -> Any:
+            if prepare and any(a.dtype in _HALVES for a in (*context.avals_in, *context.avals_out)):
+                widened = functools.partial(self._in_float32, call)
+                return lower_fun(widened, multiple_results=True)(context, *operands)
             as_seen = call.without_batch() if self._broadcast else call
-            if self._split is not None and not call.is_shard and _is_partitioned(context):
+            is_whole = call.is_shard or not can_split
+            if self._split is not None and not is_whole and _is_partitioned(context):
                 content = uuid.uuid4() if prepare is None else prepare(context.avals_in, as_seen)
                 return self._lower_split(self._split, context, operands, call, content)
             if as_seen.batch and not handles_batch:
@@ -59,6 +73,15 @@ class Lowerings:
         register_lowering(self._primitive, lower, platform=platform)
         if platform not in self._platforms:
             self._platforms.append(platform)
+
+    def _in_float32(self, call: Call, *inputs: Any) -> list[Any]:
+        def widened(dtype: Any) -> Any:
+            return np.dtype(np.float32) if dtype in _HALVES else dtype
+
+        specs = call.results.specs
+        wide = call.with_specs([spec._replace(dtype=widened(spec.dtype)) for spec in specs])
+        outputs = self._bind(*(x.astype(widened(x.dtype)) for x in inputs), call=wide)
+        return [output.astype(spec.dtype) for output, spec in zip(outputs, specs)]
 
     def _lower_split(
         self, split: Split, context: Any, operands: Sequence[Any], call: Call, content: Any

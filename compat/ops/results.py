@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import operator
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,9 +12,11 @@ import jax
 import numpy as np
 
 from .._dispatch.primitives import typeof
+from .structure import Structure, flat, flatten
 
 _ADVICE = (
-    "Give a jax.ShapeDtypeStruct, anything else with .shape and .dtype, or a list or tuple of them."
+    "Give a jax.ShapeDtypeStruct, anything else with .shape and .dtype, or a list, tuple or dict "
+    "of them."
 )
 
 
@@ -29,18 +32,53 @@ def spec_of(array: Any) -> Spec:
     return Spec(tuple(array.shape), array.dtype)
 
 
+# What an op with no outputs gives XLA, which needs one.
+_PLACEHOLDER = Spec((), np.dtype(bool))
+
+
 class Results(NamedTuple):
     specs: tuple[Spec, ...]
-    container: Any  # None for a bare array, else the type of list or tuple.
+    container: Any  # None for a bare output, else the type of list or tuple.
+    structure: Structure | None = None  # Of the outputs, unless each is one array.
+
+    @property
+    def outputs(self) -> Structure:
+        return self.structure or flat(len(self.specs))
+
+    @property
+    def is_empty(self) -> bool:
+        return self.structure is not None and not any(self.structure.places)
 
     def pack(self, values: Sequence[Any]) -> Any:
-        """Give one value per output the structure that the caller sees."""
+        """Give one value per array the structure that the caller sees."""
+        values = self.structure.rebuild(values) if self.structure else values
         if self.container is None:
             return values[0]
         return getattr(self.container, "_make", self.container)(values)
 
+    def unpack(self, name: str, source: str, values: Any) -> list[Any]:
+        """Return one value per array, of what a rule gave. A lone output may come bare."""
+        if self.is_empty:
+            return [np.zeros(*_PLACEHOLDER)]
+        listed = one_per_output(name, source, values, len(self.outputs.trees))
+        return (
+            self.structure.spread(name, f"what {source} returns", listed)
+            if self.structure
+            else listed
+        )
+
     def structs(self) -> Any:
         return self.pack([jax.ShapeDtypeStruct(*spec) for spec in self.specs])
+
+
+def one_per_output(name: str, source: str, values: Any, count: int) -> list[Any]:
+    listed = list(values) if isinstance(values, (list, tuple)) else [values]
+    if len(listed) != count:
+        raise TypeError(
+            f"{name}: {source} returned {len(listed)} value(s) for {count} output(s). "
+            "Return one per output, in order."
+        )
+    return listed
 
 
 def is_shape_rule(outs: Any) -> bool:
@@ -48,34 +86,54 @@ def is_shape_rule(outs: Any) -> bool:
 
 
 def resolve_results(
-    op_name: str, outs: Any, inputs: Sequence[Any], static: Mapping[str, Any]
+    op_name: str,
+    outs: Any,
+    inputs: Sequence[Any],
+    static: Mapping[str, Any],
+    may_be_empty: bool = False,
 ) -> Results:
     """Return the results that ``out_shapes`` or ``outs`` gives for these inputs."""
     if is_shape_rule(outs):
         outs = _run_shape_rule(op_name, outs, inputs, static)
-    if not isinstance(outs, (list, tuple)) or hasattr(outs, "dtype"):
-        return Results((_read_spec(op_name, outs, outs),), None)
-    if not outs:
-        raise ValueError(f"{op_name}: the output shapes are empty. An op needs an output.")
-    return Results(tuple([_read_spec(op_name, out, outs) for out in outs]), type(outs))
+    is_spread = isinstance(outs, (list, tuple)) and not hasattr(outs, "dtype")
+    leaves, structure = flatten(outs if is_spread else [outs], lambda x: hasattr(x, "dtype"))
+    if outs is None and not may_be_empty:
+        _read_spec(op_name, outs, outs)
+    if not (leaves or may_be_empty):
+        raise ValueError(
+            f"{op_name}: the output shapes are empty. "
+            "An op needs an output, or has_side_effect=True."
+        )
+    specs = tuple([_read_spec(op_name, leaf, outs) for leaf in leaves])
+    if not specs:
+        specs, structure = (_PLACEHOLDER,), structure or Structure(())
+    return Results(specs, type(outs) if is_spread else None, structure)
 
 
 def input_specs(op_name: str, inputs: Sequence[Any]) -> list[Spec]:
+    """Return those of the inputs' leaves."""
     specs = []
-    for index, value in enumerate(inputs):
-        try:
-            specs.append(spec_of(typeof(value)))
-            # Early releases give an array of text an abstract value too.
-            if not _is_numeric(specs[-1].dtype):
-                raise TypeError
-        except (TypeError, AttributeError):
-            got = type(value).__name__
-            if isinstance(value, np.ndarray):
-                got = f"array of dtype {value.dtype}"
-            raise TypeError(
-                f"{op_name}: input {index} ({got}) is no JAX array or number. "
-                "Convert it with jnp.asarray, or pass it as a static keyword."
-            ) from None
+    for index, given in enumerate(inputs):
+        for value in jax.tree_util.tree_leaves(given):
+            try:
+                spec = value if isinstance(value, jax.ShapeDtypeStruct) else typeof(value)
+                specs.append(spec_of(spec))
+                # Early releases give an array of text an abstract value too.
+                if not _is_numeric(specs[-1].dtype):
+                    raise TypeError
+            except (TypeError, AttributeError):
+                got = type(value).__name__
+                if isinstance(value, np.ndarray):
+                    got = f"array of dtype {value.dtype}"
+                part = "input" if value is given else "a leaf of input"
+                advice = (
+                    "Pass its .value."
+                    if hasattr(value, "value")
+                    else ("Convert it with jnp.asarray, or pass it as a static keyword.")
+                )
+                raise TypeError(
+                    f"{op_name}: {part} {index} ({got}) is no JAX array or number. {advice}"
+                ) from None
     return specs
 
 
@@ -83,7 +141,8 @@ def _run_shape_rule(
     op_name: str, rule: Any, inputs: Sequence[Any], static: Mapping[str, Any]
 ) -> Any:
     specs = input_specs(op_name, inputs)
-    structs = [jax.ShapeDtypeStruct(*spec) for spec in specs]
+    tree = jax.tree_util.tree_structure(list(inputs))
+    structs = tree.unflatten([jax.ShapeDtypeStruct(*spec) for spec in specs])
     try:
         return rule(*structs, **static)
     except Exception as error:
@@ -116,7 +175,15 @@ def _read_spec(op_name: str, out: Any, outs: Any) -> Spec:
         raise ValueError(
             f"{op_name}: the output shape {shape} has a negative size. Give every size in full."
         )
-    return Spec(shape, _read_dtype(op_name, dtype))
+    canonical = _read_dtype(op_name, dtype)
+    # As in jax.numpy, a NumPy array that serves as an example asks for no dtype of its own.
+    if canonical != np.dtype(dtype) and not isinstance(out, (np.ndarray, np.generic)):
+        warnings.warn(
+            f"{op_name}: an output of dtype {np.dtype(dtype)} is narrowed to {canonical}, and so "
+            f"is what the kernel writes there. Set jax_enable_x64, or ask for {canonical}.",
+            stacklevel=2,
+        )
+    return Spec(shape, canonical)
 
 
 def _read_dtype(op_name: str, dtype: Any) -> Any:

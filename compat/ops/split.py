@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .call import Call
 from .options import run_generator
+from .structure import Structure
 
 _WHOLE, _LEADING = "_", "..."
 _ADVICE = (
@@ -58,12 +59,14 @@ class _Rule:
     def factors(self, inputs: Sequence[Any], call: Call) -> Factors:
         """An axis can split if an input and every output have it. So can the axes of `vmap`."""
         specs = [*call.row_specs(inputs), *call.results.specs]
-        if (len(self._inputs), len(self._outputs)) != (len(inputs), len(call.results.specs)):
+        of_inputs = _for_each_array(self._inputs, call.structure)
+        of_outputs = _for_each_array(self._outputs, call.results.structure)
+        if (len(of_inputs), len(of_outputs)) != (len(inputs), len(call.results.specs)):
             raise ValueError(
                 f"{self._label}, but the call has {len(inputs)} input(s) and "
                 f"{len(call.results.specs)} output(s). {_ADVICE}"
             )
-        arrays = list(map(self._expand, [*self._inputs, *self._outputs], specs))
+        arrays = list(map(self._expand, [*of_inputs, *of_outputs], specs))
         sizes: dict[str, Any] = {}
         for names, spec in zip(arrays, specs):
             for name, size in zip(names, spec.shape):
@@ -92,6 +95,16 @@ class _Rule:
                 f"{self._label}, but {' '.join(names)!r} does not fit {spec}. {_ADVICE}"
             )
         return names
+
+
+def _for_each_array(entries: list[list[str]], structure: Structure | None) -> list[list[str]]:
+    """An entry stands for a whole pytree if there is one for each value, and else for one leaf."""
+    if structure is None:
+        return entries
+    if len(entries) == len(structure.trees):
+        entries = [entry for entry, place in zip(entries, structure.places) for _ in place]
+    keys = dict(structure.keys)  # Their data has one more axis.
+    return [[*entry, _WHOLE] if index in keys else entry for index, entry in enumerate(entries)]
 
 
 def _is_valid(names: list[str]) -> bool:

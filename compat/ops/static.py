@@ -138,7 +138,11 @@ class _Reader:
             items = self._key(dict(value))
             self.shared[id(value)] = kind(copy.deepcopy(dict(value), self.shared))
             return kind, items
-        if isinstance(value, _CODE) or (callable(value) and hasattr(value, "__wrapped__")):
+        if (
+            isinstance(value, _CODE)
+            or hasattr(kind, "_compared_by_identity")
+            or (callable(value) and hasattr(value, "__wrapped__"))
+        ):
             return self._identity(value)
         if _is_value_type(value):
             self.shared[id(value)] = value

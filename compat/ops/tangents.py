@@ -7,10 +7,11 @@ from typing import Any
 
 import jax
 
-from .._dispatch.autodiff import UndefinedPrimal, Zero, zero_of
+from .._dispatch.autodiff import UndefinedPrimal, Zero, instantiate_zeros, zero_of
 from .._dispatch.mesh_types import sharded_like
 from .._dispatch.primitives import ShapedArray, typeof
-from .results import spec_of
+from .call import Call
+from .results import one_per_output, spec_of
 
 Rule = Callable[..., Any]
 
@@ -52,17 +53,6 @@ def check_rules(name: str, rules: Sequence[Any]) -> None:
             )
 
 
-def one_per_output(name: str, source: str, values: Any, count: int) -> list[Any]:
-    """Return what a rule gave for the outputs as a list. A lone value may come bare."""
-    listed = list(values) if isinstance(values, (list, tuple)) else [values]
-    if len(listed) != count:
-        raise TypeError(
-            f"{name}: {source} returned {len(listed)} value(s) for {count} output(s). "
-            "Return one per output, in order."
-        )
-    return listed
-
-
 def checked_tangent(name: str, source: str, tangent: Any, zero: Any) -> Any:
     """Return a rule's tangent if it has the type of ``zero``, and ``zero`` if it is none.
 
@@ -90,8 +80,14 @@ def sum_tangents(
     tangents: Sequence[Any],
     outputs: Sequence[Any],
     keywords: Mapping[str, Any],
+    call: Call | None = None,
 ) -> list[Any]:
     """Apply each input's rule to its tangent, and add up the parts for each output."""
+    if call is not None and call.structure is not None:
+        primals, tangents = (
+            call.arguments(primals),
+            _whole_tangents(call.structure, primals, tangents),
+        )
     if len(rules) != len(primals):
         raise TypeError(
             f"{name}: defjvp was given {len(rules)} rule(s), but the call has "
@@ -106,11 +102,28 @@ def sum_tangents(
         parts = rule(tangent, *primals, **keywords)
         if parts is None:
             continue
-        for slot, part in enumerate(one_per_output(name, source, parts, len(outputs))):
+        listed = (
+            call.results.unpack(name, source, parts)
+            if call
+            else one_per_output(name, source, parts, len(outputs))
+        )
+        for slot, part in enumerate(listed):
             part = checked_tangent(name, source, part, zeros[slot])
             if not is_zero(part):
                 totals[slot] = part if is_zero(totals[slot]) else jax.lax.add(totals[slot], part)
     return totals
+
+
+def _whole_tangents(structure: Any, primals: Sequence[Any], tangents: Sequence[Any]) -> list[Any]:
+    """Return each input's tangent as a tree of arrays, or None if all of it is zero."""
+    found = []
+    for tree, place in zip(structure.trees, structure.places):
+        if all(is_zero(tangents[i]) for i in place):
+            found.append(None)
+            continue
+        parts = (zero_tangent(primals[i]) if is_zero(tangents[i]) else tangents[i] for i in place)
+        found.append(tree.unflatten(map(instantiate_zeros, parts)))
+    return found
 
 
 def primitive_jvp(primitive: Any, rules: Sequence[Rule | None]) -> Rule:

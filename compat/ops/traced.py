@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
+import numpy as np
 
 from .._dispatch.lowering import lower_fun
 from .call import Call
 from .options import check_callable, run_generator
 from .results import input_specs
-from .tangents import Rule, one_per_output
+from .tangents import Rule
 
 
 class TracedFunction:
@@ -28,8 +29,9 @@ class TracedFunction:
             level, row_call = call.peel()
             return jax.vmap(lambda *row: self(row_call, *row), tuple(level.axes))(*inputs)
         specs = call.results.specs
-        outputs = one_per_output(self._name, self._role, self._make(call)(*inputs), len(specs))
-        for index, (got, wanted) in enumerate(zip(input_specs(self._name, outputs), specs)):
+        result = self._make(call)(*call.arguments(inputs))
+        outputs = call.results.unpack(self._name, self._role, result)
+        for index, (got, wanted) in enumerate(zip(_specs(self._name, outputs), specs)):
             if got != wanted:
                 raise TypeError(
                     f"{self._name}: {self._role} returned {got} for output {index}, where the "
@@ -39,6 +41,12 @@ class TracedFunction:
 
     def lower(self, context: Any, *operands: Any, call: Call) -> Sequence[Any]:
         return lower_fun(lambda *xs: self(call, *xs), multiple_results=True)(context, *operands)
+
+
+def _specs(name: str, outputs: Sequence[Any]) -> list[Any]:
+    return [
+        input_specs(name, [x])[0] if hasattr(x, "dtype") or np.isscalar(x) else x for x in outputs
+    ]
 
 
 def gpu_kernel(name: str, generator: Any) -> TracedFunction:

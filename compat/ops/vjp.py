@@ -29,7 +29,7 @@ class _Site:
     ) -> None:
         self.call = call
         self.residuals = residuals
-        self.input_count = len(primals)
+        self.input_count = call.count_arguments(len(primals))
         self.live = live
         self.kept = kept  # The primals are kept only where forward mode can use them.
         self.inexact = [i for i, spec in enumerate(call.results.specs) if _is_inexact(spec)]
@@ -59,7 +59,7 @@ class VjpRule:
         self, primals: Sequence[Any], tangents: Sequence[Any], call: Call
     ) -> tuple[list[Any], list[Any]]:
         source = "defvjp's forward rule"
-        pair = self._forward(*primals, **call.keywords)
+        pair = self._forward(*call.arguments(primals), **call.keywords)
         if not isinstance(pair, tuple) or len(pair) != 2:
             raise TypeError(f"{self._name}: {source} must return a pair, (result, residuals).")
         outputs = checked_outputs(self._name, source, pair[0], call)
@@ -90,6 +90,7 @@ class VjpRule:
                 f"{self._name}: {source} must return a tuple of {site.input_count} value(s): "
                 "a cotangent or None for each input."
             )
+        results = call.leaves(self._name, source, results)
         known = count + site.kept
         return [None] * known + [
             checked_tangent(self._name, f"{source}, for input {i},", results[i], zero_tangent(x))

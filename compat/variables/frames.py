@@ -44,7 +44,7 @@ class _Entry:
     imported_to: Position | None = None  # The last trace to read a value from outside itself.
     # That trace then wrote. If it is a loop's body, each turn starts from the old value again.
     lost_update = False
-    was_read = was_written = is_changed = False
+    was_read = was_written = is_changed = was_mutated = False
     # Set for a variable that was created in the frame, which is then held weakly if it can be.
     creation: tuple[Callable[[], Any], Any, Position] | None = None
 
@@ -106,6 +106,8 @@ class Frame:
             for entry in entries:
                 if entry.lent is not None and error is None:
                     self._notice_mutation(entry)
+            if self._state is not None and error is None:
+                _refuse_shared_changes(entries)
         finally:
             # A stack may be left in another thread than it was entered in, whose key it lacks.
             if self.thread == threading.get_ident():
@@ -258,6 +260,7 @@ class Frame:
         assert entry.lent is not None
         earlier, where = entry.lent
         if values.differs(entry.value, earlier):
+            entry.was_mutated = True
             if entry.value is entry.settled:
                 entry.settled = UNSET
             self._change(entry, entry.value, where)
@@ -288,6 +291,23 @@ class Frame:
             storage.store(box, value)
         else:
             parent.create(box, storage, value)
+
+
+def _refuse_shared_changes(entries: list[_Entry]) -> None:
+    """Each variable got a copy of its own, so a change in place has missed those that share it."""
+    kept = [entry for entry in entries if entry.creation is None]
+    if not any(entry.was_mutated for entry in kept):
+        return
+    holders: dict[int, _Entry] = {}
+    for entry in kept:
+        for part in values.mutable_parts(entry.storage.load(entry.box)):
+            other = holders.setdefault(part, entry)
+            if other is not entry and (other.was_mutated or entry.was_mutated):
+                raise ValueError(
+                    f"{describe(other.box)} and {describe(entry.box)} hold the same container or "
+                    "NumPy array, and the function changes it in place. Use one variable for both, "
+                    "or give each a copy."
+                )
 
 
 def _escape(entry: _Entry) -> ValueError:

@@ -151,3 +151,16 @@ def _jax_dtype(leaf: Any) -> Any:
     # The dtype of a random key is not one of NumPy's.
     is_numpy = isinstance(leaf.dtype, np.dtype)
     return jax.dtypes.canonicalize_dtype(leaf.dtype) if is_numpy else leaf.dtype
+
+
+def mutable_parts(value: Any) -> set[int]:
+    """Return the ids of the containers and NumPy arrays in a value."""
+    found = set()
+
+    def note(node: Any) -> bool:
+        if isinstance(node, (dict, list, np.ndarray)) or hasattr(node, "__dict__"):
+            found.update([] if is_immutable(node) or callable(node) else [id(node)])
+        return is_variable(node)
+
+    tree_util.tree_leaves(value, note)
+    return found

@@ -5,8 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..._dispatch import convention
 from ..call import Call
+from ..layout import Layout
 from .definition import KernelDefinition
+
+
+def can_split() -> bool:
+    """A host callback, by which some platforms report errors, cannot be made within a shard."""
+    return bool(convention.USE_FFI or convention.operator_new)
 
 
 class CpuLowering(KernelDefinition):
@@ -19,6 +26,10 @@ class CpuLowering(KernelDefinition):
         """Make sure that the call's handler is registered. Return its name, and the plan."""
         target, plan = self._with_numba().prepare(self, avals, call)
         return target, plan.tobytes()
+
+    def answers_to(self, target: str, inputs: Sequence[Any], call: Call, layout: Layout) -> bool:
+        """Register the handler that an export names, if it is this op's."""
+        return self._with_numba().answers_to(self, target, inputs, call, layout)
 
     def is_registered(self, target: str) -> bool:
         return self._with_numba().is_registered(target)

@@ -13,14 +13,16 @@ import enum
 import hashlib
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numba
 import numpy as np
 
 from . import numba_internals
-from .numba_internals import Compiler, CPUDispatcher
+from .definition import is_ufunc
+from .numba_internals import CFunc, Compiler, CPUDispatcher
+from .ufuncs import reporting_errors
 
 # What these packages export is identified by its name.
 KNOWN_PACKAGES = frozenset(
@@ -39,10 +41,21 @@ class CapturedKernel:
         digest: The same in every process for the same content.
         opaque: Objects whose behaviour the digest does not cover, such as a ctypes function.
         names: Every function and attribute name that the code mentions.
+        draws: Whether it uses numba's own generators of random numbers.
+
+    ``as_in_first_release`` gives the digest and the code that the exports of 0.1.0 are named after.
     """
 
-    def __init__(self, kernel: Any, boundscheck: bool, *, serial: bool = False) -> None:
-        self._serial = serial
+    def __init__(
+        self,
+        kernel: Any,
+        boundscheck: bool,
+        *,
+        serial: bool = False,
+        as_in_first_release: bool = False,
+    ) -> None:
+        self._serial, self._is_former = serial, as_in_first_release
+        self.draws = False
         self.opaque: list[Any] = []
         self.names: set[str] = set()
         self._boundscheck = boundscheck
@@ -58,6 +71,10 @@ class CapturedKernel:
 
     def compile(self, argument_types: tuple[Any, ...]) -> Any:
         """Return numba's compile result for these types."""
+        with numba_internals.checking_bounds():
+            return self._compile(argument_types)
+
+    def _compile(self, argument_types: tuple[Any, ...]) -> Any:
         while self._declared:
             helper, signatures = self._declared[0]
             for signature in signatures:
@@ -137,14 +154,19 @@ class CapturedKernel:
 
     def _note_code(self, code: types.CodeType) -> None:
         self.names.update(code.co_names)
-        self._note(
-            code.co_code, code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars
-        )
+        bytecode = code.co_code if self._is_former else None
+        self._note(bytecode, code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
         self._note(
             code.co_argcount, code.co_kwonlyargcount, getattr(code, "co_exceptiontable", b"")
         )
-        self._note(code.co_flags & _SIGNATURE_FLAGS, len(code.co_consts))
-        for constant in code.co_consts:
+        constants: Sequence[Any] = code.co_consts
+        if not self._is_former:
+            # Only those that are loaded, and not by their places, which a docstring would move.
+            steps = [(step.opcode, step.arg) for step in dis.get_instructions(code)]
+            constants = [constants[at or 0] for opcode, at in steps if opcode in dis.hasconst]
+            self._note([(opcode, opcode in dis.hasconst or at) for opcode, at in steps])
+        self._note(code.co_flags & _SIGNATURE_FLAGS, len(constants))
+        for constant in constants:
             if isinstance(constant, types.CodeType):
                 self._note_code(constant)
             else:
@@ -179,13 +201,36 @@ class CapturedKernel:
             self._value(tuple(member.value for member in members))
         elif isinstance(value, (np.dtype, numba.types.Number, numba.types.Boolean)):
             self._note(type(value).__name__, repr(value))
+        elif not self._is_former and (is_ufunc(value) or isinstance(value, CFunc)):
+            return self._with_errors(value, tails or [()])
         elif name := _exported_name(value):
             self._note("exported", name)
             self.names.add(value.__name__)
         else:
             self._note("opaque")
             self.opaque.append(value)
+        self.draws |= _is_sampler(value)
         return value
+
+    def _with_errors(self, helper: Any, tails: list[Path]) -> Any:
+        """Copy a helper whose exceptions numba would drop."""
+        self._note("opaque")
+        self.opaque.append(helper)
+        if is_ufunc(helper):
+            return reporting_errors(
+                helper, lambda inner: self._copy_dispatcher(inner, is_helper=True)
+            )
+        if any(tails):  # Its address is wanted.
+            return helper
+        function, options, signature = numba_internals.parts_of_cfunc(helper)
+        options.pop("nopython", None)
+        self._declared.append(
+            (
+                copy := self._copy_dispatcher(numba.njit(**options)(function), is_helper=True),
+                [signature],
+            )
+        )
+        return copy
 
     def _note_settings(self, module: Any, tails: list[Path]) -> None:
         """Note what is read of a known package's settings, such as numba.config's."""
@@ -200,6 +245,8 @@ class CapturedKernel:
         if module.__name__.partition(".")[0] in KNOWN_PACKAGES:
             self._note("module", module.__name__)
             self._note_settings(module, tails)
+            paths = [(module.__name__.rpartition(".")[2], *tail) for tail in tails]
+            self.draws |= any(path[-2:-1] == ("random",) for path in paths)
             return module
         if () in tails:  # The module itself is passed on, so any of it may be read.
             self._note("opaque")
@@ -249,6 +296,12 @@ def _canonical(value: Any) -> str:
     if isinstance(value, tuple):
         return f"tuple{list(map(_canonical, value))}"
     return repr(value)
+
+
+def _is_sampler(value: Any) -> bool:
+    """As `np.random.normal` and `random.gauss` are, when they are imported by name."""
+    owner = getattr(value, "__self__", None)
+    return type(owner).__module__ in ("random", "numpy.random.mtrand") and value.__name__ != "seed"
 
 
 def _exported_name(value: Any) -> str | None:

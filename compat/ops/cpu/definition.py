@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import functools
 import inspect
 from collections.abc import Mapping
 from typing import Any
@@ -13,11 +14,19 @@ from ..options import check_callable
 
 def check_kernel(op_name: str, role: str, kernel: Any) -> Any:
     if not inspect.isfunction(getattr(kernel, "py_func", kernel)):
-        raise TypeError(
-            f"{op_name}: {role} is a {type(kernel).__name__}. Give a plain Python function or a "
-            "numba.njit function, and pass its settings as static keywords."
-        )
+        advice = "Give a plain Python function or a numba.njit function"
+        if isinstance(kernel, functools.partial):
+            advice += ", and pass its settings as static keywords"
+        elif callable(kernel):
+            advice = "Call it from a plain Python function that writes to the outputs"
+        raise TypeError(f"{op_name}: {role} is a {type(kernel).__name__}. {advice}.")
     return kernel
+
+
+def is_ufunc(kernel: Any) -> bool:
+    """Whether this comes of `numba.vectorize` or `numba.guvectorize`."""
+    kind = type(kernel)
+    return kind.__name__ in ("DUFunc", "GUFunc") and kind.__module__.partition(".")[0] == "numba"
 
 
 class KernelForm(enum.Enum):
@@ -50,6 +59,8 @@ class KernelDefinition:
         boundscheck: bool,
         form: KernelForm = KernelForm.NAMED,
         for_builder: bool = False,
+        scratch: Any = None,
+        has_side_effect: bool = False,
     ) -> None:
         if generator is None:
             check_kernel(name, "cpu_kernel", kernel)
@@ -63,6 +74,8 @@ class KernelDefinition:
         self.aliases = aliases
         self.zero_outputs = zero_outputs
         self.boundscheck = boundscheck
+        self.scratch = scratch
+        self.has_side_effect = has_side_effect
         self.form = form
         self.for_builder = for_builder
         # Filled by the lowering: the kernel as captured, by static values and by content.

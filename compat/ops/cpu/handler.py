@@ -5,7 +5,9 @@ It takes the GIL only once the kernel has failed.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -20,9 +22,10 @@ from ..._dispatch.native import (
     WORD,
     call,
     define,
+    is_set,
+    least,
     load_pointers,
     private_global,
-    return_if_set,
     while_loop,
 )
 from . import numba_internals
@@ -30,11 +33,14 @@ from .conventions import convention_for
 from .kernel import CompiledKernel
 from .numba_internals import cgutils, excinfo_ptr_t
 from .plan import PlanReader
+from .private_arrays import PrivateArrays
 from .process import PARALLEL_LOCK, REPORT_FAILURE
+from .process_state import Interruption, take_exception, usual_float_modes
 from .scheduler import HAS_THREADS, define_scheduler
 from .signature import Signature
 
 _KEEP_EXCEPTION = "compat_keep_exception"
+_BLOCK_BYTES = 8192  # Of outputs that are zeroed together.
 
 
 def build_handler(name: str, kernel: CompiledKernel, signature: Signature) -> Any:
@@ -65,6 +71,7 @@ class _Handler:
         self._signature = signature
         self._context = kernel.result.target_context
         self._raise = self._define_raise()
+        self._interruption = Interruption(module, self._context)
 
     def define_entry(self, name: str) -> None:
         signature = self._signature
@@ -84,20 +91,24 @@ class _Handler:
         sizes = self._prepare_outputs(builder, plan, inputs, outputs)
         for source, target in signature.aliases:
             inputs[source] = outputs[target]
-        run = self._run_parallel if self._kernel.code.is_parallel else self._run
+        code = self._kernel.code
+        run = self._run_alone if code.is_parallel or code.raises_later else self._run
         exception = run(builder, plan, inputs + outputs)
         with builder.if_then(cgutils.is_not_null(builder, exception), likely=False):
             if sink is NULL:
                 # The program goes on, so its results must not pass for numbers: floats are NaN.
                 for output, size in zip(outputs, sizes):
                     cgutils.memset(builder, output, size, BYTE(0xFF))
-            convention.finish(builder, fail(exception, sink))
+            self._interruption.hold(builder)
+            error = fail(exception, sink)
+            self._interruption.release(builder)
+            convention.finish(builder, error)
         convention.finish(builder, NULL)
 
     def _prepare_outputs(
         self, builder: Any, plan: Any, inputs: Sequence[Any], outputs: Sequence[Any]
     ) -> list[Any]:
-        """Give each output its first value. Return their sizes in bytes."""
+        """Give each aliased output its first value. Return every output's size in bytes."""
         signature, sizes = self._signature, []
         reader = PlanReader(self._context, builder, plan)
         shapes = [reader.next_shape(array) for array in signature.arrays][len(inputs) :]
@@ -109,18 +120,28 @@ class _Handler:
                 # XLA gives both the same buffer, but that is not ours to rely on.
                 with builder.if_then(builder.icmp_unsigned("!=", output, sources[index]), False):
                     cgutils.raw_memmove(builder, output, sources[index], size, 1)
-            elif signature.zero_outputs:
-                cgutils.memset(builder, output, size, 0)
         return sizes
+
+    def _zero(self, builder: Any, reader: PlanReader, starts: Any, shapes: Any, rows: Any) -> None:
+        """Zero the outputs of some rows just before they run, so that the cache still has them."""
+        signature, aliased = self._signature, {target for _, target in self._signature.aliases}
+        for index, array in enumerate(signature.outputs if signature.zero_outputs else ()):
+            if index not in aliased:
+                at = len(signature.inputs) + index
+                size = builder.mul(rows, reader.byte_count(array, shapes[at]))
+                cgutils.memset(builder, starts[at], size, 0)
 
     def _run(self, builder: Any, plan: Any, buffers: Sequence[Any]) -> Any:
         """Run the kernel on every row. Return the exception that stopped it, or null."""
         reader = PlanReader(self._context, builder, plan)
         rows, arrays = reader.rows(), self._signature.arrays
+        if self._signature.scratch or self._kernel.copied:
+            return self._run_batch(builder, [plan, *buffers], rows)
         exception = cgutils.alloca_once(builder, POINTER)
         with builder.if_else(builder.icmp_signed("==", rows, WORD(1)), likely=True) as (one, many):
             with one:
                 shapes, static = self._read_arguments(reader)
+                self._zero(builder, reader, buffers, shapes, WORD(1))
                 views = list(map(reader.view, arrays, buffers, shapes))
                 builder.store(self._call_kernel(builder, views, static), exception)
             with many:
@@ -146,16 +167,17 @@ class _Handler:
             python.decref(exception)
             python.gil_release(gil)
 
-    def _run_parallel(self, builder: Any, plan: Any, buffers: Sequence[Any]) -> Any:
-        """Run a kernel with prange loops, one such kernel at a time.
+    def _run_alone(self, builder: Any, plan: Any, buffers: Sequence[Any]) -> Any:
+        """Run a kernel with prange loops or a ufunc that can raise, one such kernel at a time.
 
-        numba's workqueue layer aborts when it is entered twice, and the loop's threads need a
-        place for their exception that no other call is using.
+        numba's workqueue layer aborts when it is entered twice, and both need a place for their
+        exception that no other call is using.
         """
         kept = self._define_keep_exception()
         lock = ir.GlobalVariable(self._module, BYTE, PARALLEL_LOCK)
         call(builder, "PyThread_acquire_lock", INT, [lock, INT(1)])
-        own = self._run(builder, plan, buffers)
+        with usual_float_modes(builder) if self._kernel.code.is_parallel else nullcontext():
+            own = self._run(builder, plan, buffers)
         from_loop = builder.load(kept)
         builder.store(NULL, kept)
         call(builder, "PyThread_release_lock", VOID, [lock])
@@ -169,7 +191,7 @@ class _Handler:
         builder = define(self._module, _KEEP_EXCEPTION, VOID, [POINTER])
         python = self._context.get_python_api(builder)
         python.raise_object(builder.function.args[0])
-        exception = _take_exception(builder, python)
+        exception = take_exception(builder, python)
         replaced = builder.load(kept)
         builder.store(exception, kept)
         python.decref(replaced)
@@ -187,22 +209,60 @@ class _Handler:
         shapes, static = self._read_arguments(reader)
         inner_size, inner_strides = reader.level(WORD(0), len(arrays))
 
+        private = PrivateArrays(builder, reader, self._signature, self._kernel.copied, shapes)
+
+        def finish(exception: Any) -> None:
+            private.free()
+            builder.ret(exception)
+
+        def run(starts: Sequence[Any], strides: Sequence[Any], count: Any, zeroes: bool) -> None:
+            with cgutils.for_range(builder, count) as loop:
+                here = [
+                    builder.gep(s, [builder.mul(loop.index, n)]) for s, n in zip(starts, strides)
+                ]
+                if zeroes:
+                    self._zero(builder, reader, here, shapes, WORD(1))
+                views = private.for_row(here, list(map(reader.view, arrays, here, shapes)))
+                exception = self._call_kernel(builder, views, static)
+                with builder.if_then(is_set(builder, exception), likely=False):
+                    finish(exception)
+
+        private.unless_allocated(lambda: finish(self._memory_error(builder)))
+        is_elementwise = not any(array.ndim for array in arrays)
+        row_bytes = functools.reduce(
+            builder.add, inner_strides[len(self._signature.inputs) :], WORD(1)
+        )
+        block = builder.add(builder.udiv(WORD(_BLOCK_BYTES), row_bytes), WORD(1))
         row = cgutils.alloca_once_value(builder, begin)
         with while_loop(builder, lambda: builder.icmp_signed("<", builder.load(row), end)):
-            # Each pass covers what is left of one run of the innermost level.
+            # Each pass stays within one run of the innermost level.
             first = builder.load(row)
             starts, inner_index = _locate_row(builder, reader, first, buffers)
-            stop = builder.add(first, builder.sub(inner_size, inner_index))
-            stop = builder.select(builder.icmp_signed("<", stop, end), stop, end)
-            with cgutils.for_range(builder, builder.sub(stop, first)) as loop:
-                views = [
-                    reader.view(array, builder.gep(start, [builder.mul(loop.index, stride)]), shape)
-                    for array, start, stride, shape in zip(arrays, starts, inner_strides, shapes)
-                ]
-                return_if_set(builder, self._call_kernel(builder, views, static))
-            builder.store(stop, row)
-        builder.ret(NULL)
+            count = least(builder, builder.sub(inner_size, inner_index), builder.sub(end, first))
+            if is_elementwise:
+                # With strides that it knows, LLVM can vectorise across rows.
+                dense = [reader.byte_count(array, []) for array in arrays]
+                tests = (builder.icmp_signed("==", *pair) for pair in zip(inner_strides, dense))
+                with builder.if_else(functools.reduce(builder.and_, tests)) as (is_dense, is_not):
+                    with is_dense:
+                        run(starts, dense, count, zeroes=True)
+                    with is_not:
+                        run(starts, inner_strides, count, zeroes=True)
+            else:
+                count = least(builder, count, block)
+                self._zero(builder, reader, starts, shapes, count)
+                run(starts, inner_strides, count, zeroes=False)
+            builder.store(builder.add(first, count), row)
+        finish(NULL)
         return builder.function
+
+    def _memory_error(self, builder: Any) -> Any:
+        python = self._context.get_python_api(builder)
+        gil = python.gil_ensure()
+        call(builder, "PyErr_NoMemory", POINTER, [])
+        exception = take_exception(builder, python)
+        python.gil_release(gil)
+        return exception
 
     def _arguments(self, builder: Any, views: list[Any], static: list[Any]) -> list[Any]:
         signature, kinds = self._signature, self._kernel.result.fndesc.argtypes
@@ -213,6 +273,10 @@ class _Handler:
                 self._context.make_tuple(builder, kind, group) if is_tuple else group[0]
                 for kind, (group, is_tuple) in zip(kinds, groups)
             ]
+        none = self._context.get_dummy_value()
+        views = signature.assemble(
+            views, none, functools.partial(self._context.make_tuple, builder)
+        )
         if (star := signature.star_index) is not None:
             return [*views[:star], self._context.make_tuple(builder, kinds[star], views[star:])]
         return views + static
@@ -232,10 +296,11 @@ class _Handler:
         exception = cgutils.alloca_once(builder, POINTER)
         builder.store(NULL, exception)
         with builder.if_then(status.is_error, likely=False):
+            self._interruption.hold(builder)
             python = context.get_python_api(builder)
             gil = python.gil_ensure()
             builder.call(self._raise, [status.code, status.excinfoptr])
-            builder.store(_take_exception(builder, python), exception)
+            builder.store(take_exception(builder, python), exception)
             python.gil_release(gil)
         return builder.load(exception)
 
@@ -271,17 +336,3 @@ def _locate_row(
         builder.store(builder.udiv(builder.load(rest), size), rest)
         builder.store(builder.add(level, WORD(1)), depth)
     return [builder.load(start) for start in starts], builder.load(inner_index)
-
-
-def _take_exception(builder: Any, python: Any) -> Any:
-    """Clear Python's pending exception, and return a reference to it."""
-    kind, exception, traceback = slots = [
-        cgutils.alloca_once_value(builder, NULL) for _ in range(3)
-    ]
-    call(builder, "PyErr_Fetch", VOID, slots)
-    call(builder, "PyErr_NormalizeException", VOID, slots)
-    python.decref(builder.load(kind))
-    python.decref(builder.load(traceback))
-    # Null would read as success.
-    is_lost = cgutils.is_null(builder, builder.load(exception))
-    return builder.select(is_lost, python.make_none(), builder.load(exception))

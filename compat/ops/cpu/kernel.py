@@ -6,6 +6,7 @@ import dis
 import re
 from typing import Any, NamedTuple
 
+import numba
 from numba import types
 
 from . import numba_internals
@@ -19,19 +20,28 @@ _READ_ONLY_ADVICE = (
     "Inputs are read-only. Write to an output or a .copy(), or pair the input with an output "
     "through aliases={input: output}."
 )
-
-# The ways in which numba lets a kernel write to a read-only array.
-_UNTYPED_WRITERS = frozenset(
+_KEEP_TO_NUMBA = "Keep to the Python and NumPy that numba supports, and mark helpers numba.njit."
+# By a sign in numba's report.
+_ADVICE = (
     (
-        "flat",
-        "nditer",
-        "itemset",
-        "dot",
-        "fill_diagonal",
-        "nan_to_num",
-        "ascontiguousarray",
-        "asfortranarray",
-    )
+        r"Untyped global name|module scipy|<module 'scipy",
+        "Mark helpers numba.njit. For SciPy or plain Python, use numba.objmode.",
+    ),
+    (
+        r"module jax|<module 'jax|<module '\w*.?jax",
+        "A kernel gets NumPy arrays, so write np in place of jnp.",
+    ),
+    (
+        r"Cannot modify readonly|readonly array.* (out|mutable)"
+        r"|setitem>?\)?[^\n]*\n[^>]*>>> setitem\(readonly"
+        r"|>>> (i[a-z]+|fill|sort|put|shuffle)\(readonly|not writ|read-only",
+        _READ_ONLY_ADVICE,
+    ),
+    (
+        r"array\(\w+, 0d, C\)",
+        f"A scalar arrives as an array with no axes: write x[()]. {_KEEP_TO_NUMBA}",
+    ),
+    (r"readonly", f"{_KEEP_TO_NUMBA} If it writes to an input: {_READ_ONLY_ADVICE}"),
 )
 
 
@@ -39,6 +49,7 @@ class CompiledKernel(NamedTuple):
     result: Any  # numba's CompileResult.
     code: KernelCode
     can_spread: bool  # Whether rows of a batch may run on several threads at once.
+    copied: frozenset[int]  # The inputs that we cannot prove it leaves alone.
 
 
 def compile_kernel(kernel: CapturedKernel, signature: Signature) -> CompiledKernel:
@@ -52,10 +63,12 @@ def compile_kernel(kernel: CapturedKernel, signature: Signature) -> CompiledKern
         ) from None
     except Exception as error:
         report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        advice = next(
+            (text for sign, text in _ADVICE if re.search(sign, report, re.S)), _KEEP_TO_NUMBA
+        )
         raise TypeError(
             f"{name}: numba cannot compile the kernel for "
-            f"({', '.join(map(str, signature.argument_types))}). Keep to the Python and NumPy "
-            f"that numba supports, and mark helpers numba.njit. {_READ_ONLY_ADVICE}\n\n{report}"
+            f"({', '.join(map(str, signature.argument_types))}). {advice}\n\n{report}"
         ) from error
     returned = result.signature.return_type
     # The old interfaces ignored a returned value, so there a kernel may return its outputs too.
@@ -64,13 +77,17 @@ def compile_kernel(kernel: CapturedKernel, signature: Signature) -> CompiledKern
             f"{name}: the kernel returns {returned}, which would be lost. "
             "Write results into the outputs, as in out[...] = value, and return nothing."
         )
-    code = _check_arrays(kernel.function, signature, result)
-    if code.is_parallel and kernel.names & _UNTYPED_WRITERS:
+    code = KernelCode(*numba_internals.code_of(result))
+    copied = _check_arrays(kernel.function, signature, result, code)
+    if code.is_parallel and copied:
         # numba hands arrays to a prange loop through memory, where we lose track of them.
         serial = kernel.without_prange()
-        _check_arrays(serial.function, signature, serial.compile(signature.argument_types))
+        plain = serial.compile(signature.argument_types)
+        copied = _check_arrays(
+            serial.function, signature, plain, KernelCode(*numba_internals.code_of(plain))
+        )
     # A prange loop has the cores already, and a C function may not be safe to enter twice.
-    return CompiledKernel(result, code, can_spread=not (code.is_parallel or kernel.opaque))
+    return CompiledKernel(result, code, not (code.is_parallel or kernel.opaque), copied)
 
 
 def _may_return(signature: Signature, result: Any) -> bool:
@@ -81,29 +98,48 @@ def _may_return(signature: Signature, result: Any) -> bool:
     return not all(code.ignores(data) for array, data in arrays if array.mutable)
 
 
-def _check_arrays(function: Any, signature: Signature, result: Any) -> KernelCode:
-    code = KernelCode(*numba_internals.code_of(result))
-    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+def _check_arrays(
+    function: Any, signature: Signature, result: Any, code: KernelCode
+) -> frozenset[int]:
+    """Refuse a sure write to an input, and return the inputs that may be written to."""
+    arrays = list(numba_internals.arrays_passed(result, signature.argument_types))
+    # numba's types miss some writes, such as those through .flat and np.nditer.
+    read_only = [data for array, data in arrays if not array.mutable]
+    if numba.config.OPT < 2 or "!dbg" in code.text or not all(map(code.only_reads, read_only)):
+        code = code.optimised()
     inputs, outputs = len(signature.inputs), len(signature.outputs)
-    first_input, named_outputs = 0, range(inputs, min(len(names), inputs + outputs))
-    if signature.form.is_grouped:
-        first_input, named_outputs = outputs, range(signature.form is KernelForm.ONE_OUTPUT)
-    arrays = numba_internals.arrays_passed(result, signature.argument_types)
-    for index, (array, data) in enumerate(arrays):
-        # numba's types miss some writes, such as those through .flat and np.nditer.
-        if not array.mutable and code.writes_through(data):
-            position = index - first_input
-            what = f"input {position}" if position < inputs else "a static array"
+    first_input = outputs if signature.form.is_grouped else 0
+    copied = set()
+    for index, (array, data) in enumerate(arrays, -first_input):
+        if array.mutable or code.only_reads(data):
+            continue
+        if code.writes_through(data):
+            what = f"input {index}" if index < inputs else "a static array"
             raise TypeError(
                 f"{signature.op_name}: the kernel writes to {what}. {_READ_ONLY_ADVICE}"
             )
-        is_unused = index in named_outputs and code.ignores(data)
-        if is_unused and _is_only_assigned(function, names[index]):
+        copied.add(index)
+    for name, index in _named_outputs(function, signature):
+        if code.ignores(arrays[index][1]) and _is_only_assigned(function, name):
             raise TypeError(
-                f"{signature.op_name}: the kernel assigns to the name {names[index]!r} and never "
-                f"writes to that output. Write {names[index]}[...] = value instead."
+                f"{signature.op_name}: the kernel assigns to the name {name!r} and never "
+                f"writes to that output. Write {name}[...] = value instead."
             )
-    return code
+    return frozenset(copied)
+
+
+def _named_outputs(function: Any, signature: Signature) -> list[tuple[str, int]]:
+    """Return each output that is a parameter by itself, with its place among the arrays."""
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    if signature.form.is_grouped:
+        return [(names[0], 0)] if signature.form is KernelForm.ONE_OUTPUT else []
+    outputs = range(len(signature.inputs), len(signature.arrays))
+    parameters = (
+        range(len(signature.arrays)) if signature.parameters is None else signature.parameters
+    )
+    return [
+        (name, at) for name, at in zip(names, parameters) if isinstance(at, int) and at in outputs
+    ]
 
 
 def _is_only_assigned(function: Any, name: str) -> bool:

@@ -5,6 +5,7 @@ A numba that is not between `OLDEST` and `NEWEST` is tried first, on the ops of 
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -23,6 +24,7 @@ IS_KNOWN = OLDEST <= (numbers(numba.__version__, alone=True) or ())[:2] <= NEWES
 try:
     from numba.core import cgutils
     from numba.core.callconv import excinfo_ptr_t
+    from numba.core.ccallback import CFunc
     from numba.core.compiler import Compiler
     from numba.core.compiler_lock import global_compiler_lock
     from numba.core.environment import Environment, lookup_environment
@@ -39,6 +41,7 @@ except ImportError as error:
     ) from error
 
 __all__ = [
+    "CFunc",
     "CPUDispatcher",
     "Compiler",
     "Environment",
@@ -65,6 +68,34 @@ def settings_of(dispatcher: Any) -> tuple[dict[str, Any], dict[str, Any], type]:
 
 def has_fixed_signatures(dispatcher: Any) -> bool:
     return not dispatcher._can_compile
+
+
+@contextlib.contextmanager
+def checking_bounds() -> Iterator[None]:
+    """Keep NUMBA_BOUNDSCHECK=0 from overruling a function's option. Hold the compiler's lock."""
+    numba.config.reload_config()
+    before = numba.config.BOUNDSCHECK
+    numba.config.BOUNDSCHECK = before or None
+    try:
+        yield
+    finally:
+        numba.config.BOUNDSCHECK = before
+
+
+def parts_of_ufunc(ufunc: Any) -> tuple[Any, dict[str, Any], list[Any], str]:
+    """Return its Python function, its options, its declared signatures, and a gufunc's axes."""
+    builder = getattr(ufunc, "gufunc_builder", None)
+    dispatcher = builder.nb_func if builder else ufunc._dispatcher
+    is_declared = not ufunc.is_dynamic if builder else ufunc._frozen
+    declared = [each.signature for each in dispatcher.overloads.values()] if is_declared else []
+    options = {
+        k: v for k, v in dispatcher.targetoptions.items() if k in ("fastmath", "boundscheck")
+    }
+    return dispatcher.py_func, options, declared, builder.signature if builder else ""
+
+
+def parts_of_cfunc(cfunc: Any) -> tuple[Any, dict[str, Any], Any]:
+    return cfunc._pyfunc, dict(cfunc._compiler.targetoptions), cfunc._sig
 
 
 def code_of(result: Any) -> tuple[str, str]:

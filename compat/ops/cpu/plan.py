@@ -5,6 +5,7 @@ Because these are data, one handler serves all of them. The plan is a row of int
     header    the number of rows in the batch, and the word at which the levels start
     shapes    each input's and each output's sizes, for one row
     static    each number, padded to whole words; each array as its sizes, then its cells
+    scratch   each work array's sizes
     levels    innermost first: its size, then each input's and each output's stride in bytes
 
 A call outside `vmap` is a batch of one level with one row.
@@ -12,6 +13,7 @@ A call outside `vmap` is a batch of one level with one row.
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -29,20 +31,31 @@ _HEADER_WORDS = 2
 
 
 def write_plan(
-    inputs: Sequence[Spec], outputs: Sequence[Spec], static: Sequence[Any], batch: Sequence[Level]
+    inputs: Sequence[Spec],
+    outputs: Sequence[Spec],
+    static: Sequence[Any],
+    batch: Sequence[Level],
+    scratch: Sequence[Spec] = (),
 ) -> np.ndarray:
     arrays = [*inputs, *outputs]
     body = [_words([size for spec in arrays for size in spec.shape])]
     body += [part for value in static for part in _static_words(value)]
+    body.append(_words([size for spec in scratch for size in spec.shape]))
     levels_start = _HEADER_WORDS + sum(map(len, body))
 
     strides = [math.prod(spec.shape) * spec.dtype.itemsize for spec in arrays]
-    for level in reversed(batch or [Level(1, (True,) * len(inputs))]):
+    for level in reversed(_merged(batch) or [Level(1, (True,) * len(inputs))]):
         mapped = [*level.mapped, *[True] * len(outputs)]
         body.append(_words([level.size, *(s if m else 0 for s, m in zip(strides, mapped))]))
         strides = [s * level.size if m else s for s, m in zip(strides, mapped)]
     rows = math.prod(level.size for level in batch)
     return np.concatenate([_words([rows, levels_start]), *body])
+
+
+def _merged(batch: Sequence[Level]) -> list[Level]:
+    """Neighbouring levels that map the same inputs are one, with a longer inner loop."""
+    groups = itertools.groupby(batch, lambda level: level.mapped)
+    return [Level(math.prod(level.size for level in levels), mapped) for mapped, levels in groups]
 
 
 def _words(numbers: Sequence[int]) -> np.ndarray:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import string
+from typing import Any
 
 from ..._dispatch.convention import register_handler
 from . import cache
@@ -27,13 +28,30 @@ def handler_name(kernel: CapturedKernel, signature: Signature) -> str:
     return kernel.handler_names[description]
 
 
-def _register(kernel: CapturedKernel, signature: Signature) -> str:
+def register_under_former_name(
+    name: str, kernel: CapturedKernel, former: CapturedKernel, signature: Signature
+) -> bool:
+    """Give the kernel's handler a second name, if that is the one that 0.1.0 made for it."""
+    if _short_name(_content(former, signature)[0]) != name:
+        return False
+    handlers = shared_handlers()
+    handlers[name] = handlers[handler_name(kernel, signature)]
+    register_handler(name, handlers[name][0].address)
+    return True
+
+
+def _content(kernel: CapturedKernel, signature: Signature) -> tuple[list[Any], Any]:
     content = [HANDLER_ABI, CONVENTION.name, kernel.digest, signature.describe()]
     compiled = None
     if kernel.opaque:
         # The source does not tell what this kernel does, but its compiled code does.
         compiled = compile_kernel(kernel, signature)
         content.append(compiled.code.digest())
+    return content, compiled
+
+
+def _register(kernel: CapturedKernel, signature: Signature) -> str:
+    content, compiled = _content(kernel, signature)
     name = _short_name(content)
 
     handlers = shared_handlers()

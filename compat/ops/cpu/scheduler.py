@@ -21,6 +21,7 @@ from ..._dispatch.native import (
     WORD,
     call,
     define,
+    least,
     private_global,
     return_if_set,
     while_loop,
@@ -65,7 +66,7 @@ def define_scheduler(module: Any, run_rows: Any, drop: Callable[[Any, Any], None
 
     with while_loop(builder, lambda: builder.and_(is_left(), builder.not_(builder.load(is_large)))):
         begin = builder.load(done)
-        end = _least(builder, builder.add(begin, builder.load(step)), rows)
+        end = least(builder, builder.add(begin, builder.load(step)), rows)
         return_if_set(builder, builder.call(run_rows, [buffers, begin, end]))
         builder.store(end, done)
         builder.store(builder.mul(builder.load(step), WORD(_SAMPLE_GROWTH)), step)
@@ -90,9 +91,9 @@ def _define_spread(module: Any, worker: Any, drop: Callable[[Any, Any], None]) -
     rows = builder.sub(end, begin)
 
     spare = ir.GlobalVariable(module, WORD, SPARE_CORES)
-    wanted = _least(builder, builder.sub(rows, WORD(1)), WORD(_MOST_THREADS))
+    wanted = least(builder, builder.sub(rows, WORD(1)), WORD(_MOST_THREADS))
     offered = builder.atomic_rmw("sub", spare, wanted, "monotonic")
-    taken = _least(builder, wanted, builder.select(_exceeds(builder, offered, 0), offered, WORD(0)))
+    taken = least(builder, wanted, builder.select(_exceeds(builder, offered, 0), offered, WORD(0)))
     builder.atomic_rmw("add", spare, builder.sub(wanted, taken), "monotonic")
 
     chunks = builder.mul(builder.add(taken, WORD(1)), WORD(_CHUNKS_PER_THREAD))
@@ -147,7 +148,7 @@ def _define_worker(module: Any, run_rows: Any) -> Any:
         return builder.icmp_signed("<", builder.load(begin), end)
 
     with while_loop(builder, take_chunk):
-        stop = _least(builder, builder.add(builder.load(begin), chunk), end)
+        stop = least(builder, builder.add(builder.load(begin), chunk), end)
         failure = builder.call(run_rows, [buffers, builder.load(begin), stop])
         with builder.if_then(cgutils.is_not_null(builder, failure), likely=False):
             builder.store_atomic(end, next_row, "monotonic", 8)
@@ -171,10 +172,6 @@ def _scale(builder: Any, value: Any, numerator: Any, denominator: Any) -> Any:
     return builder.fptosi(
         builder.select(builder.fcmp_ordered("<", scaled, limit), scaled, limit), WORD
     )
-
-
-def _least(builder: Any, a: Any, b: Any) -> Any:
-    return builder.select(builder.icmp_signed("<", a, b), a, b)
 
 
 def _exceeds(builder: Any, value: Any, limit: int) -> Any:

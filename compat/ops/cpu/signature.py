@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import collections
+import functools
 import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +15,7 @@ import numpy as np
 from numba import types
 
 from ..call import Call
+from ..layout import Layout, Parameter
 from ..results import Spec
 from .definition import KernelDefinition, KernelForm
 
@@ -36,6 +39,8 @@ class Signature:
     star_index: int | None  # Where the kernel's *args begin.
     form: KernelForm = KernelForm.NAMED
     for_builder: bool = False
+    scratch: tuple[Any, ...] = ()
+    parameters: tuple[Parameter, ...] | None = None
 
     @property
     def arrays(self) -> tuple[Any, ...]:
@@ -46,10 +51,30 @@ class Signature:
         if self.form.is_grouped:
             groups = self.grouped(self.inputs, self.outputs, self.static)
             return tuple(types.Tuple(group) if is_tuple else group[0] for group, is_tuple in groups)
+        given = self.assemble(self.arrays + self.scratch, types.none, lambda kind, _: kind)
         if self.star_index is None:
-            return self.arrays + self.static
-        rest = types.StarArgTuple.from_types(self.arrays[self.star_index :])
-        return (*self.arrays[: self.star_index], rest)
+            return (*given, *self.static)
+        return (*given[: self.star_index], types.StarArgTuple.from_types(given[self.star_index :]))
+
+    def assemble(self, arrays: Sequence[Any], none: Any, make: Any) -> list[Any]:
+        """Return the kernel's leading arguments. ``make(numba type, items)`` gives a tuple."""
+        kinds = self.arrays + self.scratch
+
+        def build(parameter: Parameter) -> tuple[Any, Any]:
+            if parameter is None:
+                return types.none, none
+            if isinstance(parameter, int):
+                return kinds[parameter], arrays[parameter]
+            pairs = list(map(build, parameter.items))
+            named = parameter.fields and _named_tuple(parameter.fields)
+            kind = types.BaseTuple.from_types([kind for kind, _ in pairs], named)
+            return kind, make(kind, [value for _, value in pairs])
+
+        return (
+            [build(each)[1] for each in self.parameters or ()]
+            if self.parameters is not None
+            else list(arrays)
+        )
 
     def grouped(
         self, inputs: Sequence[Any], outputs: Sequence[Any], static: Sequence[Any]
@@ -63,7 +88,15 @@ class Signature:
         groups = [list(map(_describe, group)) for group in (self.inputs, self.outputs, self.static)]
         # Exported programs hold names that were made with no form.
         form = () if self.form is KernelForm.NAMED else (self.form.name, self.for_builder)
-        return repr((self.op_name, groups, self.aliases, self.zero_outputs, *form))
+        rich = (self.parameters, list(map(str, self.scratch)))
+        more = rich if rich != (None, []) else ()
+        return repr((self.op_name, groups, self.aliases, self.zero_outputs, *form, *more))
+
+
+@functools.cache
+def _named_tuple(fields: tuple[str, ...]) -> type:
+    # numba tells the types of tuples apart by their classes' names.
+    return collections.namedtuple("_".join(["Tree", *(f"{len(f)}{f}" for f in fields)]), fields)
 
 
 def _describe(numba_type: Any) -> str:
@@ -75,7 +108,7 @@ def _describe(numba_type: Any) -> str:
 
 
 def read_signature(
-    op: KernelDefinition, function: Any, inputs: Sequence[Spec], call: Call
+    op: KernelDefinition, function: Any, inputs: Sequence[Spec], call: Call, layout: Layout
 ) -> tuple[Signature, list[Any]]:
     """Return the call's signature, and the static values that the kernel gets as data."""
     outputs, static = call.results.specs, call.static.values
@@ -87,8 +120,8 @@ def read_signature(
         static_types = tuple(map(numba.typeof, data.values()))
     else:
         static = static if op.form is KernelForm.NAMED else {}
-        counts = len(inputs), len(outputs)
-        star_index, trailing = _match_parameters(op.name, parameters, *counts, static)
+        counts = _counts(layout, len(inputs), len(outputs))
+        star_index, trailing = _match_parameters(op.name, parameters, counts, static)
         names = [p.name for p in trailing if p.name in static]
         data = {name: _as_data(op.name, name, static[name]) for name in names}
         static_types = tuple(
@@ -98,7 +131,7 @@ def read_signature(
     signature = Signature(
         op.name,
         inputs=tuple(
-            _array_type(op.name, f"input {i}", spec, readonly=i not in op.aliases)
+            _array_type(op.name, f"input {i}", spec, readonly=i not in dict(layout.aliases))
             for i, spec in enumerate(inputs)
         ),
         outputs=tuple(
@@ -106,13 +139,28 @@ def read_signature(
             for i, spec in enumerate(outputs)
         ),
         static=static_types,
-        aliases=tuple(op.aliases.items()),
+        aliases=layout.aliases,
         zero_outputs=op.zero_outputs,
         star_index=star_index,
         form=op.form,
         for_builder=op.for_builder,
+        scratch=tuple(
+            _array_type(op.name, f"scratch array {i}", spec, readonly=False)
+            for i, spec in enumerate(layout.scratch)
+        ),
+        parameters=layout.parameters,
     )
     return signature, list(data.values())
+
+
+def _counts(layout: Layout, inputs: int, outputs: int) -> tuple[int, str]:
+    """Return how many parameters come before the static ones, and that in words."""
+    if layout.parameters is not None:
+        return len(layout.parameters), f"{len(layout.parameters)} input(s), output(s) and scratch"
+    scratch = f", {len(layout.scratch)} scratch array(s)" if layout.scratch else ""
+    return inputs + outputs + len(
+        layout.scratch
+    ), f"{inputs} input(s), {outputs} output(s){scratch}"
 
 
 def _check_grouped(op_name: str, parameters: list[_Parameter]) -> None:
@@ -144,7 +192,7 @@ def _as_operand(op_name: str, keyword: str, value: Any) -> np.ndarray:
 
 
 def _match_parameters(
-    op_name: str, parameters: list[_Parameter], inputs: int, outputs: int, static: dict[str, Any]
+    op_name: str, parameters: list[_Parameter], counts: tuple[int, str], static: dict[str, Any]
 ) -> tuple[int | None, list[_Parameter]]:
     """Return where ``*args`` is, if anywhere, and the parameters after the arrays."""
     kinds = [p.kind for p in parameters]
@@ -154,7 +202,7 @@ def _match_parameters(
             f"{op_name}: numba cannot compile a kernel with **keywords, or with keywords after "
             "*args. Name each array, then the static keywords that the kernel uses."
         )
-    count = inputs + outputs
+    count, given = counts
     leading, trailing = (
         (parameters[:-1], []) if has_star else (parameters[:count], parameters[count:])
     )
@@ -165,7 +213,7 @@ def _match_parameters(
     unfilled = [p.name for p in trailing if p.name not in static and p.default is p.empty]
     if unfilled or not fits:
         raise TypeError(
-            f"{op_name}: called with {inputs} input(s), {outputs} output(s) and static keywords "
+            f"{op_name}: called with {given} and static keywords "
             f"{list(static)}, but the kernel takes ({', '.join(map(_show, parameters))})"
             + (f", so {', '.join(unfilled)} would get no value" if unfilled else "")
             + ". A kernel takes the inputs, then the outputs, then its static keywords; "
@@ -182,7 +230,7 @@ def _array_type(op_name: str, role: str, spec: Spec, *, readonly: bool) -> Any:
     if not isinstance(spec.dtype, np.dtype) or spec.dtype not in _DTYPES:
         raise TypeError(
             f"{op_name}: {role} has dtype {spec.dtype}, which numba lacks. Cast it with .astype "
-            f"(for a random key, use jax.random.key_data) to one of: {_DTYPE_NAMES}."
+            f"to one of: {_DTYPE_NAMES}."
         )
     return types.Array(numba.from_dtype(spec.dtype), len(spec.shape), "C", readonly=readonly)
 

@@ -26,6 +26,7 @@ from ..cpu.definition import KernelForm
 from ..primitive import MOST_CACHED_CALLS, OpPrimitive
 from ..results import input_specs
 from ..static import Static, is_plain, quick_key, static_key
+from ..structure import flatten
 from ..tangents import Rule
 from .rules import fitted, general_batching_rule
 
@@ -96,8 +97,9 @@ class OldPrimitive(Primitive):
         self.functions: dict[Hashable, Any] = {}  # Jitted, for eager calls.
 
     def _bind(self, static: Static, *inputs: Any) -> Any:
-        call = self._op.make_call(inputs, static, None)
-        return call.results.pack(self._op.bind(*inputs, call=call))
+        if flatten(inputs)[1] is not None:
+            raise TypeError(f"{self.name} takes arrays. Convert each list with jnp.asarray.")
+        return self._op.apply(inputs, static, None)
 
     def _function_for(self, key: Hashable, params: Mapping[str, Any]) -> Any:
         functions = self.functions

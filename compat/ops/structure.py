@@ -1,0 +1,114 @@
+"""How the flat arrays of a primitive make up the pytrees that a caller sees."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+from jax import tree_util
+
+from .._dispatch.autodiff import Zero
+from .._dispatch.primitives import Tracer
+
+
+class Structure(NamedTuple):
+    """Some values, as the inputs or outputs of a call. ``keys`` has each typed key's generator."""
+
+    trees: tuple[Any, ...]
+    keys: tuple[tuple[int, Any], ...] = ()
+
+    @property
+    def places(self) -> list[range]:
+        """Where each value's leaves lie among all of them."""
+        ends = list(itertools.accumulate(tree.num_leaves for tree in self.trees))
+        return list(map(range, [0, *ends], ends))
+
+    def rebuild(self, leaves: Sequence[Any]) -> list[Any]:
+        pairs = zip(self.trees, self.places)
+        return [tree.unflatten([leaves[i] for i in place]) for tree, place in pairs]
+
+    def with_keys(self, leaves: Sequence[Any]) -> list[Any]:
+        """Make typed keys again of their data."""
+        leaves = list(leaves)
+        for index, generator in self.keys:
+            if isinstance(leaves[index], (jax.Array, Tracer, np.ndarray)):
+                leaves[index] = jax.random.wrap_key_data(leaves[index], impl=generator)
+        return leaves
+
+    def spread(self, name: str, source: str, values: Sequence[Any]) -> list[Any]:
+        """Return one leaf for each of ours. None, a zero or an axis may stand for a whole tree."""
+        return [
+            leaf
+            for tree, value in zip(self.trees, values)
+            for leaf in _spread(name, source, tree, value)
+        ]
+
+
+def _spread(name: str, source: str, tree: Any, value: Any) -> list[Any]:
+    if value is None or isinstance(value, (int, Zero)) or tree.num_nodes == tree.num_leaves == 1:
+        return [value] * tree.num_leaves
+    # One level at a time, so that a list may stand for a tuple.
+    model = tree.unflatten([0] * tree.num_leaves)
+    try:
+        if isinstance(model, (list, tuple)) and isinstance(value, (list, tuple)):
+            parts = list(value) if len(value) == len(model) else tree.flatten_up_to(value)
+        else:
+            parts = tree_util.tree_structure(model, lambda node: node is not model).flatten_up_to(
+                value
+            )
+    except ValueError as error:
+        raise TypeError(f"{name}: {source} must have the structure {tree}. {error}") from None
+    return [leaf for pair in zip(tree.children(), parts) for leaf in _spread(name, source, *pair)]
+
+
+def flatten(values: Sequence[Any], is_leaf: Any = None) -> tuple[list[Any], Structure | None]:
+    """Return the leaves, and None for a structure if each value is one."""
+    pairs = [tree_util.tree_flatten(value, is_leaf) for value in values]
+    leaves = [leaf for found, _ in pairs for leaf in found]
+    is_flat = all(tree.num_nodes == tree.num_leaves == 1 for _, tree in pairs)
+    return leaves, None if is_flat else Structure(tuple(tree for _, tree in pairs))
+
+
+def flat(count: int) -> Structure:
+    return Structure((tree_util.tree_structure(0),) * count)
+
+
+def without_keys(
+    leaves: list[Any], structure: Structure | None
+) -> tuple[list[Any], Structure | None]:
+    """Put each typed key's data in its place."""
+    keys = {i: jax.random.key_impl(leaf) for i, leaf in enumerate(leaves) if is_key(leaf)}
+    if not keys:
+        return leaves, structure
+    data = [jax.random.key_data(leaf) if i in keys else leaf for i, leaf in enumerate(leaves)]
+    return data, (structure or flat(len(leaves)))._replace(keys=tuple(keys.items()))
+
+
+def is_key(value: Any) -> bool:
+    dtype = getattr(value, "dtype", None)
+    if dtype is None or isinstance(dtype, np.dtype) or not hasattr(jax.random, "key_impl"):
+        return False
+    return bool(jax.dtypes.issubdtype(dtype, jax.dtypes.prng_key))
+
+
+def paired_leaves(
+    name: str, aliases: Mapping[int, int], inputs: Sequence[range], outputs: Sequence[range]
+) -> dict[int, int]:
+    """Turn aliases of whole values into aliases of their leaves, in order."""
+    pairs: dict[int, int] = {}
+    for source, target in aliases.items():
+        if source >= len(inputs) or target >= len(outputs):
+            raise ValueError(
+                f"{name}: aliases pairs input {source} with output {target}, but the call has "
+                f"{len(inputs)} input(s) and {len(outputs)} output(s). Both are counted from 0."
+            )
+        if len(inputs[source]) != len(outputs[target]):
+            raise ValueError(
+                f"{name}: input {source} has {len(inputs[source])} array(s) and its alias, output "
+                f"{target}, has {len(outputs[target])}. Give both the same structure."
+            )
+        pairs.update(zip(inputs[source], outputs[target]))
+    return pairs
