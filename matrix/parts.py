@@ -21,9 +21,11 @@ _EVERYTHING = (
 _RUN_APART = "tests/libraries/**/*"
 _KERNEL_TESTS = """
     tests/_dispatch/test_dispatch.py tests/_dispatch/test_unknown_release.py tests/ops/**/test_*.py
-    tests/examples/test_examples.py tests/test_pallas.py tests/test_testing.py
+    tests/examples/test_examples.py tests/pallas/test_*.py tests/test_testing.py
 """
-_NEED_THE_REST = "tests/ops/test_devices.py"
+_NEED_THE_REST = """
+    tests/ops/test_devices.py tests/ops/test_side_effects.py tests/ops/test_silent_faults.py
+"""
 _KERNEL_DISPATCH = """
     __init__ autodiff choices convention exporting ffi lowering mesh_types native pallas
     partitioning primitives release side_effects
@@ -35,6 +37,7 @@ _KERNEL_SOURCES = """
     compat/testing.py examples/__init__.py examples/sparse_solve.py examples/spiking_network.py
     pyproject.toml tests/__init__.py tests/conftest.py tests/helpers.py tests/_dispatch/__init__.py
     tests/_dispatch/older_copy.py tests/examples/__init__.py tests/ops/**/__init__.py
+    tests/pallas/__init__.py tests/pallas/lowering.py
 """ + " ".join(f"compat/_dispatch/{name}.py" for name in _KERNEL_DISPATCH.split())
 
 

@@ -1,3 +1,4 @@
+import importlib.util
 import os
 
 # Before JAX starts. Child processes inherit these.
@@ -20,6 +21,13 @@ def x64():
     jax.config.update("jax_enable_x64", True)
     yield
     jax.config.update("jax_enable_x64", False)
+
+
+@pytest.fixture
+def pl():
+    if importlib.util.find_spec("jax.experimental.pallas") is None:
+        pytest.skip("no Pallas")
+    return importlib.import_module("compat.pallas")
 
 
 @pytest.fixture

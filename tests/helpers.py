@@ -9,6 +9,7 @@ import jax
 import numpy as np
 import pytest
 from jax.interpreters import ad, mlir
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from numba.core import event
 
 import compat
@@ -27,6 +28,11 @@ def f32(*shape):
 def random(*shape, seed=0):
     """Small whole numbers, so that sums and products are exact in any order."""
     return np.random.default_rng([seed, *shape]).integers(-4, 5, shape).astype(np.float32)
+
+
+def by_rows(array):
+    mesh = Mesh(np.array(jax.devices()), ("rows",))
+    return jax.device_put(array, NamedSharding(mesh, PartitionSpec("rows")))
 
 
 def assert_equal(got, expected):

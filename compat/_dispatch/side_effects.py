@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 
-from .choices import first_found
-from .lowering import ir
+from .choices import first_found, optional
+from .lowering import ir, lower_fun
+from .primitives import ShapedArray
+from .release import JAX_RELEASE
 
 _Effect = first_found("effects", "jax._src.effects:Effect")
 _ALLOWED = [
@@ -19,6 +23,9 @@ _ALLOWED = [
         "custom_derivatives_allowed",
     )
 ]
+_use_abstract_mesh = optional(
+    "abstract mesh context", "jax._src.mesh:use_abstract_mesh", since=(0, 5, 3)
+)
 
 
 class _KernelEffect(_Effect):  # type: ignore[misc,valid-type]
@@ -36,12 +43,45 @@ def keep(context: Any, result: Any) -> None:
     attributes = result.owner.attributes
     attributes["has_side_effect"] = ir.BoolAttr.get(True)
     axes = context.module_context.axis_context
-    is_shardy = getattr(jax.config, "jax_use_shardy_partitioner", False)
+    if _uses_shardy():
+        return
     if getattr(axes, "manual_axes", None):
-        if not is_shardy:
-            attributes["mhlo.sharding"] = ir.StringAttr.get("{manual}")
+        attributes["mhlo.sharding"] = ir.StringAttr.get("{manual}")
     elif _device_count(axes) > 1:
         attributes["mhlo.sharding"] = ir.StringAttr.get("{maximal device=0}")
+
+
+def needs_placing(context: Any) -> bool:
+    """Shardy puts no custom call but JAX's own callbacks on a single device."""
+    axes = context.module_context.axis_context
+    is_partitioned = not getattr(axes, "manual_axes", None) and _device_count(axes) > 1
+    return is_partitioned and _uses_shardy() and hasattr(jax, "shard_map")
+
+
+def lower_on_first_device(context: Any, function: Callable[..., Any], operands: Any) -> Any:
+    """Lower a call of a function that one device runs on whole arrays, for all of them."""
+
+    def on_each_device(*inputs: Any) -> list[Any]:
+        def zeros(*_: Any) -> list[Any]:
+            return [jnp.zeros(aval.shape, aval.dtype) for aval in context.avals_out]
+
+        outputs = jax.lax.cond(jax.lax.axis_index("all") == 0, function, zeros, *inputs)
+        return [jax.lax.all_gather(output, "all")[0] for output in outputs]
+
+    mesh = jax.sharding.AbstractMesh(
+        (_device_count(context.module_context.axis_context),), ("all",)
+    )
+    whole = jax.sharding.PartitionSpec()
+    mapped = jax.shard_map(
+        on_each_device, mesh=mesh, in_specs=whole, out_specs=whole, check_vma=False
+    )
+    with _use_abstract_mesh(mesh):
+        avals = [ShapedArray(aval.shape, aval.dtype) for aval in context.avals_in]
+        return lower_fun(mapped, multiple_results=True)(context.replace(avals_in=avals), *operands)
+
+
+def _uses_shardy() -> bool:
+    return bool(getattr(jax.config, "jax_use_shardy_partitioner", JAX_RELEASE >= (0, 7)))
 
 
 def _device_count(axes: Any) -> int:

@@ -16,6 +16,12 @@ class Replacement(NamedTuple):
 _REGISTER = "brainpy._src.math.op_register"
 _TRANSFORM = "brainpy._src.math.object_transform"
 _OPERATOR_HOMES = f"brainpy.math brainpy.math.op_register brainpy._src.math {_REGISTER}"
+_READY_OPERATORS = {
+    "event": "csrmv",
+    "sparse": "csrmv coo_to_csr csr_to_coo csr_to_dense seg_matmul",
+    "jitconn": "mv_prob_homo mv_prob_uniform mv_prob_normal "
+    "event_mv_prob_homo event_mv_prob_uniform event_mv_prob_normal",
+}
 
 # Each row: our module, whether the names share state, the names, and the modules that had them.
 _ROWS = [
@@ -41,6 +47,10 @@ _ROWS = [
         "device_mesh get_sharding partition partition_by_axname partition_by_sharding "
         "keep_constraint NEU_AXIS PRE_AXIS POST_AXIS SYN_AXIS BATCH_AXIS TIME_AXIS",
         "brainpy.math.sharding brainpy._src.math.sharding",
+    ),
+    *(
+        (f"brainpy.{module}", False, names, f"brainpy.math.{module} brainpy._src.math.{module}")
+        for module, names in _READY_OPERATORS.items()
     ),
     ("brainstate", False, "XLACustomOp defjvp", "brainstate.event brainstate.event._xla_custom_op"),
 ]

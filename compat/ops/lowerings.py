@@ -24,11 +24,17 @@ class Lowerings:
     """Registers rules of the form ``rule(context, *operands, call=call)``."""
 
     def __init__(
-        self, primitive: Any, bind: Callable[..., list[Any]], split: Split | None, broadcast: bool
+        self,
+        primitive: Any,
+        bind: Callable[..., list[Any]],
+        split: Split | None,
+        broadcast: bool,
+        has_side_effect: bool,
     ) -> None:
         self._primitive = primitive
         self._bind = bind
-        self._split = split
+        self._split = split = None if has_side_effect else split
+        self._has_side_effect = has_side_effect
         self._broadcast = broadcast
         self._platforms: list[str] = []
         register_lowering(primitive, self._refuse_platform)
@@ -60,6 +66,12 @@ class Lowerings:
             if prepare and any(a.dtype in _HALVES for a in (*context.avals_in, *context.avals_out)):
                 widened = functools.partial(self._in_float32, call)
                 return lower_fun(widened, multiple_results=True)(context, *operands)
+            if self._has_side_effect and prepare:
+                from .._dispatch.side_effects import lower_on_first_device, needs_placing
+
+                if needs_placing(context):
+                    whole = functools.partial(self._bind, call=call)
+                    return lower_on_first_device(context, whole, operands)
             as_seen = call.without_batch() if self._broadcast else call
             is_whole = call.is_shard or not can_split
             if self._split is not None and not is_whole and _is_partitioned(context):

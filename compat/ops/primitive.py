@@ -65,9 +65,7 @@ class OpPrimitive:
 
         self.derivatives = Derivatives(name, self.bind)
         self.batching = Batching(name, self.bind, broadcast)
-        self.lowerings = Lowerings(
-            primitive, self.bind, None if has_side_effect else split, broadcast
-        )
+        self.lowerings = Lowerings(primitive, self.bind, split, broadcast, has_side_effect)
         register(jvp_rules, primitive, self.derivatives.jvp)
         register(transpose_rules, primitive, self.derivatives.transpose)
         register(batching_rules, primitive, self.batching.batch)

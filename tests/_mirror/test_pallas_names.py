@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from compat import jax
-from tests.test_pallas import HAS_TRITON
+from tests.pallas.lowering import HAS_TRITON
 
 from .calls import calls
 

@@ -124,7 +124,8 @@ def test_every_dtype_arrives_whole(x64):
 
 
 def test_dtypes_follow_jax_when_x64_is_off():
-    result = double(np.array([0.5]), outs=jax.ShapeDtypeStruct((1,), np.float64))
+    with pytest.warns(UserWarning, match="double: .*float64 is narrowed to float32"):
+        result = double(np.array([0.5]), outs=jax.ShapeDtypeStruct((1,), np.float64))
     assert (result.dtype, result.tolist()) == (np.float32, [1.0])
 
 

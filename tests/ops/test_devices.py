@@ -163,8 +163,8 @@ def test_a_split_module_tells_kernels_and_static_values_apart(partitioner):
 
 
 def test_a_refusal_is_the_same_on_many_devices():
-    with pytest.raises(TypeError, match="row_cumsum: input 0 has dtype float16"):
-        row_cumsum(put(np.ones((4, 2), np.float16), LINE, "x"))
+    with pytest.raises(TypeError, match="row_cumsum: input 0 has dtype float8_e4m3fn"):
+        row_cumsum(put(np.ones((4, 2), jax.numpy.float8_e4m3fn), LINE, "x"))
 
 
 # For a process of its own: on some releases a failure spoils all later work on several devices.

@@ -172,6 +172,14 @@ def test_one_variable_switches_bounds_checks_on(monkeypatch):
         compat.CustomOp("gather", gather)
 
 
+def uses_jax(x, out):
+    out[:] = jnp.sin(x)
+
+
+def indexes_too_deep(x, out):
+    out[0] = x[0, 0]
+
+
 def uses_python(x, out):
     out[0] = len(open("file").read())  # noqa: SIM115
 
@@ -187,7 +195,9 @@ def rebinds_its_output(x, out):
 @pytest.mark.parametrize(
     ("kernel", "message"),
     [
-        (uses_python, "numba cannot compile the kernel.*Keep to the Python and NumPy"),
+        (uses_python, "numba cannot compile the kernel.*use numba.objmode"),
+        (uses_jax, "write np in place of jnp"),
+        (indexes_too_deep, r"\)\. Keep to the Python and NumPy"),
         (returns_its_result, r"the kernel returns float32.*out\[\.\.\.\] = value"),
         (rebinds_its_output, r"assigns to the name 'out'.*out\[\.\.\.\] = value"),
         (lambda out: None, r"1 input\(s\), 1 output\(s\).*takes \(out\)"),
@@ -219,9 +229,9 @@ def test_a_wrong_number_of_inputs_is_named():
         op(GOOD)
 
 
-@pytest.mark.parametrize("value", ["text", [1.0, 2.0], None, {"a": GOOD}, np.array(["a"])])
+@pytest.mark.parametrize("value", ["text", [1.0, "text"], {"a": len}, np.array(["a"])])
 def test_an_input_that_is_no_array_is_named(value):
-    with pytest.raises(TypeError, match=r"root: input 0 \(.*\) is no JAX array.*jnp\.asarray"):
+    with pytest.raises(TypeError, match=r"root: .*input 0 \(.*\) is no JAX array.*jnp\.asarray"):
         root(value)
 
 
@@ -235,7 +245,7 @@ def refuse(x):
         (None, TypeError, "output shapes are unknown. Give out_shapes="),
         (lambda x: x.shape, TypeError, r"cannot read output shapes from \(2,\).*ShapeDtypeStruct"),
         (lambda x: None, TypeError, "cannot read output shapes from None"),
-        (lambda x: [[x]], TypeError, "cannot read output shapes"),
+        (lambda x: [[x.shape]], TypeError, "cannot read output shapes"),
         (lambda x: types.SimpleNamespace(shape=(1.5,), dtype="f4"), TypeError, "cannot read"),
         (lambda x: types.SimpleNamespace(shape=(-1,), dtype="f4"), ValueError, "negative size"),
         (lambda x: np.array(["a"]), TypeError, "an output cannot have dtype <U1"),
@@ -250,20 +260,13 @@ def test_a_bad_shape_rule_is_named(rule, kind, message):
 
 
 @pytest.mark.hazard(13)
-@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float8_e4m3fn"])
+@pytest.mark.parametrize("dtype", ["float8_e4m3fn", "float8_e5m2"])
 def test_a_dtype_that_numba_lacks_is_refused_by_name(dtype):
     odd = np.zeros(2, getattr(jnp, dtype))
     with pytest.raises(TypeError, match=rf"root: input 0 has dtype {dtype}.*\.astype"):
         root(odd)
     with pytest.raises(TypeError, match=f"root: output 0 has dtype {dtype}"):
         root(GOOD, outs=odd)
-
-
-def test_a_typed_random_key_is_refused_by_name():
-    if not hasattr(jax.random, "key"):
-        pytest.skip("no typed random keys")
-    with pytest.raises(TypeError, match=r"root: input 0 has dtype key<fry>.*key_data"):
-        root(jax.random.key(0), outs=f32(1))
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,10 @@ def test_static_data_keeps_full_precision_with_x64_off():
         out[9] = nothing is None
         out[10] = last == 3
 
-    op = compat.CustomOp("check", check, out_shapes=jax.ShapeDtypeStruct((11,), bool))
+    def out_shape(unnamed, **_):
+        return jax.ShapeDtypeStruct((11,), bool)
+
+    op = compat.CustomOp("check", check, out_shapes=out_shape)
     result = op(
         nothing=None,
         number=0.1,

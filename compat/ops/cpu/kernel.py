@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import dis
 import re
 from typing import Any, NamedTuple
@@ -32,16 +33,10 @@ _ADVICE = (
         "A kernel gets NumPy arrays, so write np in place of jnp.",
     ),
     (
-        r"Cannot modify readonly|readonly array.* (out|mutable)"
-        r"|setitem>?\)?[^\n]*\n[^>]*>>> setitem\(readonly"
-        r"|>>> (i[a-z]+|fill|sort|put|shuffle)\(readonly|not writ|read-only",
-        _READ_ONLY_ADVICE,
-    ),
-    (
         r"array\(\w+, 0d, C\)",
         f"A scalar arrives as an array with no axes: write x[()]. {_KEEP_TO_NUMBA}",
     ),
-    (r"readonly", f"{_KEEP_TO_NUMBA} If it writes to an input: {_READ_ONLY_ADVICE}"),
+    (r"Cannot modify readonly|setitem\(readonly", _READ_ONLY_ADVICE),
 )
 
 
@@ -63,9 +58,7 @@ def compile_kernel(kernel: CapturedKernel, signature: Signature) -> CompiledKern
         ) from None
     except Exception as error:
         report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-        advice = next(
-            (text for sign, text in _ADVICE if re.search(sign, report, re.S)), _KEEP_TO_NUMBA
-        )
+        advice = _advice(kernel, signature, report)
         raise TypeError(
             f"{name}: numba cannot compile the kernel for "
             f"({', '.join(map(str, signature.argument_types))}). {advice}\n\n{report}"
@@ -88,6 +81,16 @@ def compile_kernel(kernel: CapturedKernel, signature: Signature) -> CompiledKern
         )
     # A prange loop has the cores already, and a C function may not be safe to enter twice.
     return CompiledKernel(result, code, not (code.is_parallel or kernel.opaque), copied)
+
+
+def _advice(kernel: CapturedKernel, signature: Signature, report: str) -> str:
+    writable = tuple(array.copy(readonly=False) for array in signature.inputs)
+    try:
+        # Every report speaks of read-only arrays, so only a trial tells whether they are the cause.
+        kernel.compile(dataclasses.replace(signature, inputs=writable).argument_types)
+    except Exception:
+        return next((text for sign, text in _ADVICE if re.search(sign, report)), _KEEP_TO_NUMBA)
+    return _READ_ONLY_ADVICE
 
 
 def _may_return(signature: Signature, result: Any) -> bool:

@@ -1,9 +1,13 @@
+import contextlib
+
+import jax
+import jax.numpy as jnp
 import numba
 import numpy as np
 import pytest
 
 import compat
-from tests.helpers import assert_equal, like_first
+from tests.helpers import assert_equal, like_first, run_script
 
 X = np.array([[9, 7], [5, 3]], np.float32)
 
@@ -87,3 +91,58 @@ def test_a_helper_with_a_declared_signature_can_read_an_input():
         copy_first(out[0], out[1])
 
     assert compat.CustomOp("copy", kernel, out_shapes=like_first)(X).tolist() == [[5, 0], [5, 0]]
+
+
+@pytest.mark.hazard(11)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "chosen = x if x[0, 0] > out[0, 0] else out\n    chosen.flat[0] = -1",
+        "both = [x, x]\n    both[int(out[0, 0])].flat[0] = -1",
+        "both = (x[0], x[1])\n    both[int(out[0, 0])].flat[0] = -1",
+        "rows = {0: x}\n    rows[0].flat[0] = -1",
+    ],
+)
+def test_a_write_that_cannot_be_traced_never_reaches_the_caller(body):
+    x = jnp.asarray(X)
+    with contextlib.suppress(TypeError):  # Either a refusal or a copy keeps the promise.
+        op_from(body)(x).block_until_ready()
+    assert_equal(x, X)
+
+
+def test_each_row_of_a_batch_gets_its_own_copy_of_an_unproven_input():
+    def spoil(x, y, out):
+        both = [y, y]
+        out[()] = x[()] + y[0]
+        both[int(x[()]) % 2].flat[0] = -1
+
+    op, y = compat.CustomOp("spoil", spoil, out_shapes=like_first), jnp.full(3, 10.0)
+    assert jax.vmap(op, (0, None))(jnp.arange(3.0), y).tolist() == [10, 11, 12]
+    assert y.tolist() == [10, 10, 10]
+
+
+@pytest.mark.hazard(11)
+def test_the_guarantees_hold_whatever_numbas_settings():
+    script = """
+        import warnings, numpy as np, pytest, compat
+
+        warnings.filterwarnings("ignore", "(?s).*Could not find source")
+
+        def writes(x, out):
+            x.flat[0] = 9
+
+        def overruns(x, out):
+            out[0] = x[x.size]
+
+        def rebinds(x, out):
+            out = x + 1
+
+        for kernel, message in [
+            (writes, "writes to input 0"), (overruns, "IndexError"), (rebinds, "assigns to the")
+        ]:
+            op = compat.CustomOp("op", kernel, out_shapes=np.ones(3, "f4"), boundscheck=True)
+            with pytest.raises(Exception, match=message):
+                op(np.ones(3, "f4")).block_until_ready()
+    """
+    settings = {"NUMBA_OPT": "0", "NUMBA_BOUNDSCHECK": "0", "NUMBA_DEBUGINFO": "1"}
+    run_script(script, env=settings)
