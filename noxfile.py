@@ -229,6 +229,14 @@ def benchmarks(session: nox.Session) -> None:
 
 
 @nox.session
+def gpu(session: nox.Session) -> None:
+    """Run the GPU tests and benchmark with the python3 on the PATH, which must have a CUDA JAX."""
+    environment = {**FROM_SOURCE, "JAX_PLATFORMS": "cuda,cpu"}
+    for module in (["pytest", "-m", "gpu", "tests/ops/test_gpu.py"], ["benchmarks.gpu"]):
+        session.run("python3", "-m", *module, env=environment, external=True)
+
+
+@nox.session
 def peers(session: nox.Session) -> None:
     """Time compat beside the peers named, or all. --chart writes docs/peers.svg."""
     session.run(tools_python(session), "-m", "benchmarks.peers", *session.posargs, env=FROM_SOURCE)

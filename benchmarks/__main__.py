@@ -5,11 +5,11 @@ import sys
 
 import jax
 
-from . import adapters, calls, legacy, migration, mirror, partition, scaling, shapes, soak
+from . import adapters, calls, legacy, migration, mirror, partition, scaling, shapes, soak, sparse
 from .timing import HEADER
 
 os.environ["COMPAT_CACHE_DIR"] = ""  # The one measure that wants a cache makes its own.
-groups = [calls, scaling, shapes, partition, mirror, adapters, legacy, migration]
+groups = [calls, scaling, sparse, shapes, partition, mirror, adapters, legacy, migration]
 every = [*(measure for group in groups for measure in group.MEASURES), soak.soak]
 measures = {measure.__name__: measure for measure in every}
 if unknown := set(sys.argv[1:]) - set(measures):

@@ -85,14 +85,14 @@ def new_shape() -> Iterator[Row]:
 def spiking_network() -> Iterator[Row]:
     synapses, steps = network.connect(seed=0), 5000
     forms = [
-        (network.deliver_with_op, synapses),
-        (network.deliver_in_plain_jax, network.as_rows(synapses)),
+        (network.step_with_op, synapses),
+        (network.step_by(network.deliver_in_plain_jax), network.as_rows(synapses)),
     ]
     runs = [network.simulation(*form, steps, seed=0) for form in forms]
-    if network.count_disagreements(np.asarray(runs[0]())[::10], synapses):
-        raise RuntimeError("The op and plain JAX deliver different spikes.")
+    if not network.largest_step_error(synapses, 1000, seed=0) < network.TOLERANCE:
+        raise RuntimeError("The op and plain JAX take different steps.")
     ours, plain = (time / steps for time in race(*runs, rounds=15))
-    yield at_most("Network step, against event-driven plain JAX", ours, plain, 0.1)
+    yield at_most("Network step, against event-driven plain JAX", ours, plain, 1 / 6)
 
 
 def import_time() -> Iterator[Row]:

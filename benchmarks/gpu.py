@@ -25,14 +25,17 @@ def main() -> None:
 
 def compare() -> None:
     synapses = network.connect(0)
-    with_op = network.simulation(network.deliver_with_op, synapses, STEPS, 0)
+    with_op = network.simulation(network.step_with_op, synapses, STEPS, 0)
     plain = {
         "segment_sum": (network.deliver_with_segment_sum, network.as_edges(synapses)),
         "event-driven plain JAX": (network.deliver_in_plain_jax, network.as_rows(synapses)),
     }
     if wrong := network.count_disagreements(np.asarray(with_op()), synapses):
         sys.exit(f"The kernel differs from plain JAX on {wrong} of {STEPS} steps.")
-    rivals = [network.simulation(*form, STEPS, 0) for form in plain.values()]
+    rivals = [
+        network.simulation(network.step_by(deliver), held, STEPS, 0)
+        for deliver, held in plain.values()
+    ]
     ours, *baselines = (seconds / STEPS for seconds in race(with_op, *rivals, rounds=7))
     print(f"JAX {jax.__version__} on {jax.devices()[0].device_kind}, per step of the network")
     for name, baseline in zip(plain, baselines):

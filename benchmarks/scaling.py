@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import jax
@@ -43,6 +44,21 @@ def vmap_rows() -> Iterator[Row]:
     yield at_most("`vmap` of a tiny op over 10,000 rows, against `lax.map`", ours, baseline, limit)
     ours, baseline = against_map(lambda x: spin(x, turns=20_000), x[:64])
     yield at_most("`vmap` of a slow op over 64 rows, against `lax.map`", ours, baseline, 1)
+
+
+@compat.custom_op(signature="(),()->()")
+def add_cells(x: Any, y: Any, out: Any) -> None:
+    out[()] = x[()] + y[()]
+
+
+def against_builtin() -> Iterator[Row]:
+    x, y = jax.device_put(list(np.random.default_rng(0).random((2, 10_000, 16), np.float32)))
+    functions = [jax.jit(each) for each in (jax.vmap(add), add_cells, jnp.add)]
+    for function in functions:
+        np.testing.assert_array_equal(function(x, y), np.asarray(x) + np.asarray(y))
+    rows, cells, builtin = race(*(partial(each, x, y) for each in functions), rounds=501)
+    yield at_most("`vmap` of a tiny op over 10,000 rows, against `jnp.add`", rows, builtin, 1.2)
+    yield at_most("An elementwise `signature` on the same, against `jnp.add`", cells, builtin, 1.2)
 
 
 def two_threads() -> Iterator[Row]:
@@ -113,4 +129,4 @@ def second_process() -> Iterator[Row]:
     yield at_most("First result in a second process, against cold", warm, cold, 1 / 3)
 
 
-MEASURES = [vmap_rows, two_threads, aliased_update, second_process]
+MEASURES = [vmap_rows, against_builtin, two_threads, aliased_update, second_process]

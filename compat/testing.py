@@ -61,6 +61,7 @@ def check_op(
     before = [_as_numpy(x).copy() for x in inputs]
     others = None
     if other_args is not None:
+        other_tree: Any
         leaves, other_tree = jax.tree_util.tree_flatten(tuple(other_args))
         others = list(map(_as_array, leaves))
         if other_tree != tree or list(map(spec_of, others)) != list(map(spec_of, inputs)):

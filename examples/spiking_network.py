@@ -1,4 +1,4 @@
-"""The Vogels-Abbott COBA network, with spikes delivered by an event-driven CustomOp.
+"""The Vogels-Abbott COBA network, with each step in one event-driven CustomOp.
 
 4,000 conductance-based neurons with 2% connectivity, in steps of 0.1 ms. Parameters are those
 of Vogels and Abbott (2005), J. Neurosci. 25(46), with a constant drive to every neuron.
@@ -28,6 +28,7 @@ REST, THRESHOLD, DRIVE = -60.0, -50.0, 20.0
 REVERSAL = np.array([[0.0], [-80.0]], np.float32)
 WEIGHT = np.array([[0.6], [6.7]], np.float32)
 DECAY = np.exp(-STEP / np.array([[5.0], [10.0]], np.float32))
+TOLERANCE = 1e-5  # The op adds weights one at a time, so it rounds differently.
 
 
 class Synapses(NamedTuple):
@@ -178,14 +179,57 @@ def advance(state: State, arrivals: Any) -> State:
     return State(jnp.where(spikes, REST, voltage), conductance, resting, spikes)
 
 
+def step_by(deliver: Callable[[Any, Any], Any]) -> Callable[[State, Any], State]:
+    return lambda state, synapses: advance(state, deliver(state.spikes, synapses))
+
+
+@compat.custom_op(
+    out_shapes=lambda state, synapses: [state],
+    aliases={0: 0},  # The state is updated in place.
+    reference=lambda state, synapses: [step_by(deliver_with_op)(state, synapses)],  # For a GPU.
+)
+def whole_step(before: State, synapses: Synapses, state: State) -> None:
+    """Do what `advance` and `count_arrivals` do, with no array between them."""
+    voltage, conductance, resting, spikes = state
+    for kind in range(2):
+        decay = DECAY[kind, 0]
+        for i in range(voltage.size):
+            conductance[kind, i] *= decay
+
+    words = spikes.view(np.uint64)  # One test passes over eight silent neurons.
+    for word in range(words.size):
+        if words[word]:
+            for source in range(8 * word, 8 * word + 8):
+                if spikes[source]:
+                    kind = 0 if source < EXCITATORY else 1
+                    first, end = synapses.starts[source], synapses.starts[source + 1]
+                    weight = WEIGHT[kind, 0]
+                    for target in synapses.targets[first:end]:
+                        conductance[kind, np.uint32(target)] += weight  # Unsigned, so no wrapping.
+
+    rest, drive, rate = np.float32(REST), np.float32(DRIVE), np.float32(STEP / MEMBRANE_TAU)
+    for i in range(voltage.size):
+        now, wait = voltage[i], resting[i]
+        current = rest - now + drive + conductance[0, i] * (REVERSAL[0, 0] - now)
+        current += conductance[1, i] * (REVERSAL[1, 0] - now)
+        now = rest if wait > 0 else now + rate * current
+        fires = now >= np.float32(THRESHOLD)
+        voltage[i], spikes[i] = rest if fires else now, fires
+        resting[i] = np.int32(REFRACTORY_STEPS) if fires else max(np.int32(wait - 1), np.int32(0))
+
+
+def step_with_op(state: State, synapses: Synapses) -> State:
+    return whole_step(state, synapses)[0]
+
+
 def simulation(
-    deliver: Callable[[Any, Any], Any], synapses: Any, steps: int, seed: int
+    take_step: Callable[[State, Any], State], synapses: Any, steps: int, seed: int
 ) -> Callable[[], Any]:
     """Compile a run. Calling the result returns the spikes, as booleans by step and neuron."""
 
     def run(state: State, synapses: Any) -> Any:
         def step(state: State, _: None) -> tuple[State, Any]:
-            state = advance(state, deliver(state.spikes, synapses))
+            state = take_step(state, synapses)
             return state, state.spikes
 
         return jax.lax.scan(step, state, None, length=steps)[1]
@@ -217,6 +261,24 @@ def count_disagreements(spikes: np.ndarray, synapses: Synapses) -> int:
         return jax.lax.map(differs, spikes).sum()
 
     return int(compare(spikes, synapses, as_edges(synapses), as_rows(synapses)))
+
+
+def largest_step_error(synapses: Synapses, steps: int, seed: int) -> float:
+    """Step from each state of a run in both ways. Return the largest relative difference."""
+
+    @jax.jit
+    def compare(state: State, synapses: Synapses, rows: Any) -> Any:
+        def step(state: State, _: None) -> tuple[State, Any]:
+            ours, plain = step_with_op(state, synapses), step_by(deliver_in_plain_jax)(state, rows)
+            # Rounding may decide a spike only where the other voltage is at the threshold.
+            is_tie = jnp.isclose(jnp.maximum(ours.voltage, plain.voltage), THRESHOLD, 1e-6)
+            is_tie &= ours.spikes != plain.spikes
+            errors = [abs(1.0 * a - b) / (1.0 + abs(1.0 * b)) for a, b in zip(ours, plain)]
+            return ours, jnp.stack([jnp.where(is_tie, 0, error).max() for error in errors]).max()
+
+        return jax.lax.scan(step, state, None, length=steps)[1].max()
+
+    return float(compare(initial_state(seed), synapses, as_rows(synapses)))
 
 
 def save_raster(spikes: np.ndarray, path: Path) -> None:
@@ -259,16 +321,17 @@ def main() -> None:
         f"JAX {jax.__version__}: {NEURONS} neurons, {synapses.targets.size} synapses, {steps} steps"
     )
 
-    spikes, with_op = timed(simulation(deliver_with_op, synapses, steps, seed))
+    spikes, with_op = timed(simulation(step_with_op, synapses, steps, seed))
     print(f"CustomOp:  {with_op:7.3f} s, firing rate {spikes.mean() * 1000 / STEP:.1f} Hz")
-    plain_spikes, plain = timed(simulation(deliver_in_plain_jax, as_rows(synapses), steps, seed))
+    plain_step = step_by(deliver_in_plain_jax)
+    plain_spikes, plain = timed(simulation(plain_step, as_rows(synapses), steps, seed))
     print(f"Plain JAX: {plain:7.3f} s, firing rate {plain_spikes.mean() * 1000 / STEP:.1f} Hz")
     print(f"The op is {plain / with_op:.1f} times as fast as event-driven plain JAX.")
 
-    sample = spikes[:: max(1, steps // 1000)]
-    if wrong := count_disagreements(sample, synapses):
-        sys.exit(f"The op differs from plain JAX on {wrong} of {len(sample)} steps.")
-    print(f"The op equals plain JAX on the spikes of {len(sample)} steps.")
+    checked = min(steps, 1000)
+    if not (error := largest_step_error(synapses, checked, seed)) < TOLERANCE:
+        sys.exit(f"A step of the op differs from plain JAX by {error:.1g} of its value.")
+    print(f"The op equals plain JAX on the spikes of {checked} steps.")
     if arguments.plot:
         save_raster(spikes, arguments.plot)
         print(f"Saved {arguments.plot}")

@@ -55,7 +55,7 @@ PEERS = [
         "brainpy",
         "brainpy",
         NATIVE_STEPS,
-        ("brainpy==2.6.0",),
+        ("brainpy==2.6.0", "brainpylib==0.2.6", "taichi==1.7.0"),
         jax="0.4.23",
         why_older="part of its numba interface refuses any later release",
         compiles_each_shape=True,

@@ -15,12 +15,15 @@ from typing import Any
 import jax
 import numpy as np
 
+from compat.brainpy import event, sparse
+
 from ..calls import add
+from ..sparse import SIZE, Product, prepared, race_in_bursts, random_matrix
 from ..timing import race, scan_of
-from . import adapters
+from . import adapters, products
 from .adapters import Add
 from .catalog import NATIVE_STEPS, Peer, select_peers
-from .rows import NEW_SHAPE, NEW_SHAPE_EAGER, SCAN_STEP
+from .rows import EVENTS, NEW_SHAPE, NEW_SHAPE_EAGER, SCAN_STEP, SPARSE
 
 SHAPES = 11
 
@@ -56,12 +59,25 @@ def new_shape(*functions: Add, first_size: int) -> list[float]:
     return times
 
 
+def sparse_products(plain: Product, by_events: Product) -> Iterator[tuple[str, list[float]]]:
+    matrix, random = random_matrix(), np.random.default_rng(1)
+    vector = random.random(SIZE, np.float32)
+    runs = [prepared(each, matrix, vector, False) for each in (sparse.csrmv, plain)]
+    yield SPARSE, race_in_bursts(*runs)
+    for rate, measure in EVENTS.items():
+        events = random.random(SIZE) < rate
+        runs = [prepared(each, matrix, events, True) for each in (event.csrmv, by_events)]
+        yield measure, race_in_bursts(*runs)
+
+
 def timings(peer: Peer) -> Iterator[tuple[str, list[float]]]:
     rival = getattr(adapters, peer.name)()
     yield SCAN_STEP, scan_step(rival, peer.steps)
     yield NEW_SHAPE, new_shape(jax.jit(add), jax.jit(rival), first_size=100)
     if peer.compiles_each_shape:
         yield NEW_SHAPE_EAGER, new_shape(add, rival, first_size=200)
+    if hasattr(products, peer.name):
+        yield from sparse_products(*getattr(products, peer.name)())
 
 
 def main(name: str, file: str) -> None:

@@ -10,7 +10,9 @@ from .catalog import FLOOR, Peer
 SCAN_STEP = "Per `scan` step"
 NEW_SHAPE = "New shape, under `jit`"
 NEW_SHAPE_EAGER = "New shape, eager"
-MEASURES = [SCAN_STEP, NEW_SHAPE, NEW_SHAPE_EAGER]
+SPARSE = "`sparse.csrmv`"
+EVENTS = {rate: f"`event.csrmv` at {rate:.1%}" for rate in (0.001, 0.01, 0.1)}
+MEASURES = [SCAN_STEP, NEW_SHAPE, NEW_SHAPE_EAGER, SPARSE, *EVENTS.values()]
 
 # A ratio this near to 1 counts as noise.
 LEVEL = 0.9
@@ -38,6 +40,8 @@ class Row(NamedTuple):
         """How many times ahead compat must be."""
         if self.measure == SCAN_STEP:
             return 40 if self.peer.jax == "newest" and self.peer != FLOOR else LEVEL
+        if self.measure not in (NEW_SHAPE, NEW_SHAPE_EAGER):
+            return 1
         return 5 if self.peer.compiles_each_shape else None
 
     def __str__(self) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from .._dispatch.release import JAX_RELEASE
 from .._names import census, releases
 from .._names.table import by_path
@@ -29,7 +31,7 @@ def supports(path: str, keyword: str | None = None) -> bool:
     if not (keyword is None or (isinstance(keyword, str) and keyword.isidentifier())):
         raise ValueError(f"supports takes a keyword such as 'batch_size', not {keyword!r}.")
     try:
-        found = _find(path)
+        found: Any = _find(path)
     except ModuleNotFoundError:  # The module needs another package.
         return False
     if found is ABSENT or keyword is None:

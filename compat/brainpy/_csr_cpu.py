@@ -51,7 +51,7 @@ def _gather_kernel(events: bool, is_shared: bool, **_: Any) -> Any:
             for entry in range(start, end):
                 # With no branch: read a cell that exists, and complain afterwards.
                 column = _place(indices[entry])
-                is_stray |= column > last
+                is_stray |= bool(column > last)
                 value = vector[min(column, last)]
                 weight = data[0] if is_shared else data[entry]
                 if events:

@@ -53,7 +53,7 @@ def product(
             return start + _LANES, sums, strays + (is_real & ~is_used).astype(jnp.int32)
 
         start = first, jnp.zeros(_LANES, dtype), jnp.zeros(_LANES, jnp.int32)
-        _, sums, strays = jax.lax.while_loop(lambda carry: carry[0] < end, take, start)
+        sums, strays = jax.lax.while_loop(lambda carry: carry[0] < end, take, start)[1:]
         if not transpose:
             out[row] = sums.sum()
 

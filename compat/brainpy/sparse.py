@@ -81,7 +81,7 @@ def seg_matmul(A: Any, B: Any) -> Any:
     order = slice(None, None, 1 if is_left else -1)
     shape = read_shape("seg_matmul", matrix["shape"])
     targets, sources = [as_array(ids) for ids in matrix["index"]][order]
-    size, inner = shape[order]
+    size, inner = list(shape)[order]
     if dense.ndim not in (1, 2) or len(dense) != inner:
         raise ValueError(
             f"seg_matmul: the sparse matrix has the shape {shape}, so the dense one must be a "

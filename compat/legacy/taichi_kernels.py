@@ -67,7 +67,7 @@ def ready_operators(module: Any) -> Iterator[Swap]:
 
 def plasticity(module: Any) -> Iterator[Swap]:
     """brainpy 2.6 leaves None for the ops that change a layer's weights at a spike."""
-    updates = {
+    updates: dict[str, Callable[..., tuple[Any, Any]]] = {
         "dense_on_pre_prim": lambda w, spike, trace: (spike[:, None], trace),
         "dense_on_post_prim": lambda w, spike, trace: (spike, trace[:, None]),
         "csr_on_pre_update_prim": _by_rows,

@@ -79,7 +79,7 @@ class Trial:
             report = self.project.install(environment, release, python, self.packages)
         packages = installer.site_packages(environment)
         shutil.copy(pytest_recorder.__file__, packages / f"{pytest_recorder.NAME}.py")
-        command = [installer.python_in(environment), "-c", _WHICH_JAX]
+        command = [str(installer.python_in(environment)), "-c", _WHICH_JAX]
         done = subprocess.run(
             command, cwd=self.project.folder, capture_output=True, text=True, errors="replace"
         )

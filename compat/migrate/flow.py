@@ -185,17 +185,17 @@ class Flow:
     def _has_unread_part(self, test: Any) -> bool:
         if self.truth(test).is_read:
             return False
-        if isinstance(test, (ast.BoolOp, ast.UnaryOp)):
-            return any(map(self._has_unread_part, getattr(test, "values", None) or [test.operand]))
+        if isinstance(test, ast.BoolOp):
+            return any(map(self._has_unread_part, test.values))
+        if isinstance(test, ast.UnaryOp):
+            return self._has_unread_part(test.operand)
         return guards.is_about_jax(self, test) or self._is_set_in_doubt(test)
 
     def _is_set_in_doubt(self, test: ast.AST) -> bool:
         references = filter(None, map(self.scopes.references.get, ast.walk(test)))
         bindings = (b for reference in references for b in self.scopes.reaching(reference))
-        flags = (b for b in bindings if isinstance(b.value, ast.Constant) and b.place.context)
-        return any(
-            b.place.context.kind == "except" and self.is_in_doubt(b.place.context) for b in flags
-        )  # type: ignore[union-attr]
+        places = (b.place.context for b in bindings if isinstance(b.value, ast.Constant))
+        return any(each.kind == "except" and self.is_in_doubt(each) for each in places if each)
 
     def _mentions_jax(self, statement: ast.stmt) -> bool:
         modules = (

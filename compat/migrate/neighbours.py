@@ -53,7 +53,8 @@ class Neighbours:
     @functools.cached_property
     def _taken(self) -> set[tuple[str, str]]:
         """Each module's last name, with a name that some file may take from it."""
-        stems, found = {path.stem for path in self._paths}, set()
+        stems = {path.stem for path in self._paths}
+        found: set[tuple[str, str]] = set()
         for path in self._paths:
             try:
                 is_small = path.is_file() and path.stat().st_size <= files.MAX_NOTEBOOK_BYTES

@@ -19,7 +19,8 @@ def newly_unused(
 ) -> list[Binding]:
     """Return the imports of the names of which every reading has been ``replaced``."""
     names = {node.id for node in replaced if isinstance(node, ast.Name)}.difference(needed)
-    lost, kept = set(), set()
+    lost: set[object] = set()
+    kept: set[object] = set()
     for reference in scopes.references.values():
         if (name := reference.name.id) in names:
             homes = {(binding.place.scope, name) for binding in scopes.reaching(reference)}

@@ -101,8 +101,8 @@ class CustomOp:
             cpu_kernel, own_signature, dtypes = as_kernel(cpu_kernel)
             signature = own_signature if signature is None else signature
         loop = None if signature is None else Gufunc(name, signature, dtypes)
-        self._readers = [cpu_kernel, cpu_kernel_generator, gpu_kernel_generator, reference]
-        self._readers += [out_shapes, scratch, split]
+        kernels = [cpu_kernel, cpu_kernel_generator, gpu_kernel_generator]
+        self._readers: list[Any] = [*kernels, reference, out_shapes, scratch, split]
         self._axes = {axis for axes in loop.outputs for axis in axes} if loop else set()
         cpu = None
         if cpu_kernel is not None or cpu_kernel_generator is not None:

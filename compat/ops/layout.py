@@ -54,10 +54,8 @@ def layout_of(name: str, inputs: Sequence[Spec], call: Call, scratch: Any) -> La
     specs: tuple[Spec, ...] = ()
     if scratch is not None:
         structs = [jax.ShapeDtypeStruct(*spec) for spec in inputs]
-        for index, _ in call.structure.keys if call.structure else ():
-            structs[index] = jax.eval_shape(
-                lambda *xs, i=index: call.structure.with_keys(xs)[i], *structs
-            )
+        if call.structure and call.structure.keys:
+            structs = jax.eval_shape(call.structure.with_keys, structs)
         found = resolve_results(
             name, scratch, call.like_arguments(structs), call.static.values, True
         )

@@ -129,7 +129,7 @@ def input_specs(op_name: str, inputs: Sequence[Any]) -> list[Spec]:
                 advice = (
                     "Pass its .value."
                     if hasattr(value, "value")
-                    else ("Convert it with jnp.asarray, or pass it as a static keyword.")
+                    else "Convert it with jnp.asarray, or pass it as a static keyword."
                 )
                 raise TypeError(
                     f"{op_name}: {part} {index} ({got}) is no JAX array or number. {advice}"
@@ -141,7 +141,7 @@ def _run_shape_rule(
     op_name: str, rule: Any, inputs: Sequence[Any], static: Mapping[str, Any]
 ) -> Any:
     specs = input_specs(op_name, inputs)
-    tree = jax.tree_util.tree_structure(list(inputs))
+    tree: Any = jax.tree_util.tree_structure(list(inputs))
     structs = tree.unflatten([jax.ShapeDtypeStruct(*spec) for spec in specs])
     try:
         return rule(*structs, **static)

@@ -56,11 +56,11 @@ def _restore(recipe: Any) -> Any:
 
 def _home(op: Any) -> tuple[str, str]:
     """Return the module and the dotted name under which the op can be found, if any."""
-    modules = dict(sys.modules)
+    modules, own_name = dict(sys.modules), op.__qualname__
     for name in dict.fromkeys([op.__module__, op._defined_in, *modules]):
         names = dict(getattr(modules.get(name), "__dict__", None) or {})
-        if names.get(op.__qualname__) is op:
-            return name, op.__qualname__
+        if names.get(own_name) is op:
+            return name, own_name
         for key, value in names.items():
             if value is op:
                 return name, key

@@ -56,9 +56,8 @@ def _spread(name: str, source: str, tree: Any, value: Any) -> list[Any]:
         if isinstance(model, (list, tuple)) and isinstance(value, (list, tuple)):
             parts = list(value) if len(value) == len(model) else tree.flatten_up_to(value)
         else:
-            parts = tree_util.tree_structure(model, lambda node: node is not model).flatten_up_to(
-                value
-            )
+            top: Any = tree_util.tree_structure(model, lambda node: node is not model)
+            parts = top.flatten_up_to(value)
     except ValueError as error:
         raise TypeError(f"{name}: {source} must have the structure {tree}. {error}") from None
     return [leaf for pair in zip(tree.children(), parts) for leaf in _spread(name, source, *pair)]
@@ -66,7 +65,7 @@ def _spread(name: str, source: str, tree: Any, value: Any) -> list[Any]:
 
 def flatten(values: Sequence[Any], is_leaf: Any = None) -> tuple[list[Any], Structure | None]:
     """Return the leaves, and None for a structure if each value is one."""
-    pairs = [tree_util.tree_flatten(value, is_leaf) for value in values]
+    pairs: list[Any] = [tree_util.tree_flatten(value, is_leaf) for value in values]
     leaves = [leaf for found, _ in pairs for leaf in found]
     is_flat = all(tree.num_nodes == tree.num_leaves == 1 for _, tree in pairs)
     return leaves, None if is_flat else Structure(tuple(tree for _, tree in pairs))

@@ -116,7 +116,7 @@ def sum_tangents(
 
 def _whole_tangents(structure: Any, primals: Sequence[Any], tangents: Sequence[Any]) -> list[Any]:
     """Return each input's tangent as a tree of arrays, or None if all of it is zero."""
-    found = []
+    found: list[Any] = []
     for tree, place in zip(structure.trees, structure.places):
         if all(is_zero(tangents[i]) for i in place):
             found.append(None)

@@ -1,4 +1,4 @@
-"""Run with: JAX_PLATFORMS=cuda,cpu python -m pytest -m gpu"""
+"""Run with: ./dev gpu"""
 
 import importlib
 
@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from examples import spiking_network as network
-from tests import test_pallas as kernels
 from tests.helpers import assert_equal, random
+from tests.pallas import test_pallas as kernels
 
 pytestmark = [pytest.mark.gpu, pytest.mark.filterwarnings(kernels.TRITON_NOTICE)]
 
@@ -45,5 +45,5 @@ def test_the_example_counts_the_same_on_the_gpu_and_the_cpu():
 
 
 def test_the_network_fires_at_its_known_rate():
-    spikes = network.simulation(network.deliver_with_op, network.connect(0), 600, 0)()
+    spikes = network.simulation(network.step_with_op, network.connect(0), 600, 0)()
     assert 12 < np.mean(spikes) * 1000 / network.STEP < 40
