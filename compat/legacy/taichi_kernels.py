@@ -70,6 +70,7 @@ def plasticity(module: Any) -> Iterator[Swap]:
     updates: dict[str, Callable[..., tuple[Any, Any]]] = {
         "dense_on_pre_prim": lambda w, spike, trace: (spike[:, None], trace),
         "dense_on_post_prim": lambda w, spike, trace: (spike, trace[:, None]),
+        "coo_on_pre_update_prim": lambda w, pre, post, spike, trace: (spike[pre], trace[post]),
         "csr_on_pre_update_prim": _by_rows,
         "csc_on_post_update_prim": _by_columns,
     }

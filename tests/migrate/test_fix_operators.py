@@ -16,6 +16,9 @@ pytestmark = pytest.mark.any_jax
         ("import brainpy.math as bm", "bm.XLACustomOp", "brainpy.XLACustomOp"),
         ("import brainpy as bp", "bp.math.CustomOpByNumba", "brainpy.CustomOpByNumba"),
         ("import brainpy.math", "brainpy.math.defjvp.__doc__", "brainpy.defjvp.__doc__"),
+        ("import brainpy.math as bm", "bm.event.csrmv", "brainpy.event.csrmv"),
+        ("from brainpy.math import sparse", "sparse.csr_to_coo", "brainpy.sparse.csr_to_coo"),
+        ("import brainpy as bp", "bp.math.jitconn.mv_prob_homo", "brainpy.jitconn.mv_prob_homo"),
         ("from brainpy import math", "math.eval_shape", "brainpy.eval_shape"),
         ("from brainpy.math import sharding", "sharding.NEU_AXIS", "brainpy.sharding.NEU_AXIS"),
         (
