@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from compat._names import behaviour, census_file
-from compat._names.behaviour.kinds import Changed
+from compat._names.behaviour.kinds import Changed, Newer, Stricter
 from compat._names.behaviour.lost_members import SAMPLES
 from compat._names.behaviour.parameters import CALLS, sample
 from compat._names.census_file import Row
@@ -18,6 +18,8 @@ from .probing import Answers, Question, ask
 from .releases import load_releases
 
 _OPTIONS = ("options", "")
+_SHOWN: list[Changed | Newer | Stricter] = [*behaviour.SHOWN, *behaviour.NEWER]
+_KINDS = {Changed: "result", Newer: "form", Stricter: "rule"}
 _MARKS = {True: "+", False: ".", None: "!"}  # The last is for a call that raises.
 
 
@@ -37,16 +39,16 @@ def merge(answers: Sequence[Answers]) -> Iterator[Row]:
         yield from varying(("members", source), f"{owner}.", "member")
     for primitive in CALLS:
         yield from varying(_parameters(primitive), f"{primitive}_p.", "parameter")
-    for entry in behaviour.SHOWN:
+    for entry in _SHOWN:
         status = "".join(_MARKS[each["shows", entry.shows]] for each in answers)
-        yield Row(entry.name, "result" if isinstance(entry, Changed) else "rule", status)
+        yield Row(entry.name, _KINDS[type(entry)], status)
 
 
 def main() -> None:
     releases = load_releases()
     questions = [_OPTIONS, *(("members", source) for source in SAMPLES.values())]
     questions += map(_parameters, CALLS)
-    questions += [("shows", entry.shows) for entry in behaviour.SHOWN]
+    questions += [("shows", entry.shows) for entry in _SHOWN]
     with ThreadPoolExecutor(min(2, os.cpu_count() or 1)) as pool:
         answers = list(
             pool.map(lambda release: ask(prepare(release), "behaviour_probe", questions), releases)

@@ -33,4 +33,4 @@ def is_jaxs_own(found: Any, path: str) -> bool:
 
 
 def _is_of_jax(kind: type) -> bool:
-    return kind.__module__.partition(".")[0] in ("jax", "jaxlib")
+    return getattr(kind, "__module__", "jaxlib").partition(".")[0] in ("jax", "jaxlib")

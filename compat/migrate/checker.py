@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .._names import behaviour, census, history
-from .._names.behaviour.kinds import Changed
+from .._names.behaviour.kinds import Changed, Newer
 from .._names.entries import is_private
 from .._names.table.old_bugs import MENDED
 from .._names.version_text import numbers
@@ -67,7 +67,9 @@ def failures(analysis: Analysis) -> list[Finding]:
     if not analysis.is_relevant:
         return []
     uses = analysis.as_written
-    found = [f for kind in (_names, _members, _operators, _version_tests) for f in kind(uses)]
+    found = [
+        f for kind in (_names, _members, _forms, _operators, _version_tests) for f in kind(uses)
+    ]
     found += _unbound_names(uses, runs_on(found))
     return [finding for finding in found if finding.line not in analysis.ignored]
 
@@ -127,6 +129,28 @@ def _members(uses: Uses) -> Iterator[Finding]:
             yield Finding(line, "guarded", member.name, f"{message} {_UNREAD}")
 
 
+def _forms(uses: Uses) -> Iterator[Finding]:
+    for use in uses.expressions:
+        path, place = use.path.removeprefix(MIRROR), use.place
+        if not (form := _forms_by_path().get(path)) or catcher(place, "Exception"):
+            continue
+        call = uses.call(use.reference) if use.reference else None
+        absent = support.marked(behaviour.rows()[form.name].status, ".!") & use.live
+        absent &= ~support.standing(use.path).absent
+        if not (absent and may_meet(form.name, uses.flow, call, place.statement)):
+            continue
+        message = f"{form.what} does not work on JAX {describe(absent)}."
+        if not (use.is_doubtful or uses.flow.is_in_doubt(place.context)):
+            yield _failure(uses, place, Finding(use.line, "form", path, message, absent))
+        elif absent & uses.flow.aim.releases:
+            yield Finding(use.line, "guarded", path, f"{message} {_UNREAD}")
+
+
+@functools.cache
+def _forms_by_path() -> dict[str, Newer]:
+    return {path: form for form in behaviour.NEWER for path in form.paths.split()}
+
+
 def _changed_results(uses: Uses) -> Iterator[Finding]:
     for use in uses.expressions:
         for change in _changes_by_path().get(use.path.removeprefix(MIRROR), ()):
@@ -136,7 +160,8 @@ def _changed_results(uses: Uses) -> Iterator[Finding]:
             ):
                 continue
             call = uses.call(use.reference) if use.reference else None
-            if _spans(uses, use, change.since) and may_meet(change.name, uses.flow, call):
+            is_met = may_meet(change.name, uses.flow, call, use.place.statement)
+            if is_met and _spans(uses, use, change.since):
                 message = f"From JAX {change.since}, some results differ. {change.what}"
                 yield Finding(use.line, "result", use.path.removeprefix(MIRROR), message)
 

@@ -13,12 +13,19 @@ from .support import MIRROR, union
 from .uses import Use, Uses
 
 
-def answers_differ(uses: Uses, use: Use) -> bool:
+def answers_differ(uses: Uses, use: Use, followed: tuple[ast.AST, ...] = ()) -> bool:
     """Whether the use, through the mirror, would answer otherwise where it now gets an answer."""
     if use.reference is None or use.path.startswith(MIRROR):
         return False
     answering = use.live & ~support.standing(use.path).absent
-    return bool(answering & _looked_into(uses, use) or _is_no_longer_caught(uses, use))
+    if answering & _looked_into(uses, use) or _is_no_longer_caught(uses, use):
+        return True
+    # What is asked through an alias would be asked of the mirror too.
+    alias = use.reference.parent
+    if not (answering and isinstance(alias, ast.Assign)) or alias in followed:
+        return False
+    later = (u for u in uses.expressions if u.target and u.target.binding.place.statement is alias)
+    return any(answers_differ(uses, each, (*followed, alias)) for each in later)
 
 
 def _looked_into(uses: Uses, use: Use) -> int:
@@ -47,9 +54,15 @@ def _looked_into(uses: Uses, use: Use) -> int:
 
 def _is_no_longer_caught(uses: Uses, use: Use) -> bool:
     faults = uses.faults(use)
-    caught = union(fault.absent for fault in faults if fault.handler)
-    if not caught:
+    # A caller may catch the error too.
+    seen_to = [
+        fault
+        for fault in faults
+        if fault.handler or (fault.is_guarded and not uses.flow.is_in_doubt(use.place.context))
+    ]
+    if not seen_to:
         return False
-    failing = union(fault.absent for fault in faults if not fault.handler)
+    caught = union(fault.absent for fault in seen_to)
+    failing = union(fault.absent for fault in faults if fault not in seen_to)
     remaining = union(fault.absent for fault in uses.faults(use, MIRROR))
     return bool(caught & ~failing & ~remaining)

@@ -1,6 +1,6 @@
-"""Whether a call of an everyday function shows signs of meeting a change in its results.
+"""Whether a call shows signs of meeting a changed result, or of being in a newer form.
 
-A rare function needs no sign: every call of it gets the warning.
+An entry for a rare function needs no sign: every use of it counts.
 """
 
 from __future__ import annotations
@@ -16,14 +16,15 @@ _MOST_HOPS = 4
 _KEEP_INTEGERS = ("arange", "array", "asarray", "reshape")
 
 
-def may_meet(change: str, flow: Flow, call: ast.Call | None) -> bool:
+def may_meet(change: str, flow: Flow, call: ast.Call | None, statement: ast.AST) -> bool:
     sign = _SIGNS.get(change)
-    return sign is None or (call is not None and bool(sign(_Call(flow, call))))
+    return sign is None or (call is not None and bool(sign(_Call(flow, call, statement))))
 
 
 class _Call:
-    def __init__(self, flow: Flow, node: ast.Call) -> None:
-        self._flow, self.arguments = flow, node.args
+    def __init__(self, flow: Flow, node: ast.Call, statement: ast.AST) -> None:
+        self._flow, self._node, self._statement = flow, node, statement
+        self.arguments = node.args
         self.keywords = {each.arg: each.value for each in node.keywords}
 
     def parts(self, node: ast.AST, hops: int = _MOST_HOPS) -> Iterator[Any]:
@@ -65,9 +66,48 @@ class _Call:
             (isinstance(p, ast.Tuple) and len(p.elts) > 2) or last_name(p) == "stack" for p in parts
         )
 
+    def given(self, position: int, keyword: str) -> Any:
+        """Return an argument, or what its name was last set to."""
+        node = self.keywords.get(keyword) or [*self.arguments[position:], None][0]
+        reference = self._flow.scopes.references.get(node) if node else None
+        bindings = self._flow.scopes.reaching(reference) if reference else ()
+        return bindings[0].value or node if len(bindings) == 1 else node
+
+    def is_result_kept_whole(self) -> bool:
+        """A list and a tuple unpack alike."""
+        for node in ast.walk(self._statement):
+            if getattr(node, "value", None) is self._node:
+                targets = getattr(node, "targets", [node])
+                unpacking = (ast.Tuple, ast.List, ast.Starred, ast.Subscript)
+                return not all(isinstance(target, unpacking) for target in targets)
+        return False
+
     def mentions(self, *words: str) -> bool:
         given = [*self.arguments, *self.keywords.values()]
         return any(word in ast.unparse(each) for each in given for word in words)
+
+
+def _is_matrix(node: Any) -> bool:
+    """Whether it is written out as one, as in ``jnp.array([[1, 2]])``."""
+    rows = node.args[0] if isinstance(node, ast.Call) and node.args else node
+    is_written = not isinstance(node, ast.Call) or last_name(node.func) in ("array", "asarray")
+    return is_written and isinstance(rows, ast.List) and isinstance([*rows.elts, 0][0], ast.List)
+
+
+def _is_vector(node: Any) -> bool:
+    if not isinstance(node, ast.Call):
+        return False
+    is_listed = bool(node.args) and isinstance(node.args[0], ast.List)
+    name = last_name(node.func)
+    return name in ("arange", "geomspace", "linspace", "logspace") or (
+        is_listed and name in ("array", "asarray")
+    )
+
+
+def _is_out_of_order(node: Any) -> bool:
+    axes = [getattr(each, "value", None) for each in getattr(node, "elts", ())]
+    numbers = [axis for axis in axes if isinstance(axis, int)]
+    return numbers != sorted(numbers)
 
 
 _SIGNS: dict[str, Callable[[_Call], object]] = {
@@ -76,7 +116,8 @@ _SIGNS: dict[str, Callable[[_Call], object]] = {
         ("rounded integers", "polyval of integers", "matrix_power of integers", "close integers"),
         _Call.is_of_integers,
     ),
-    **dict.fromkeys(("batched solve", "batched toeplitz"), _Call.is_batched),
+    "batched solve": _Call.is_batched,
+    "batched toeplitz": lambda call: call.is_batched() or _is_matrix(call.given(0, "c")),
     "arange with a step": lambda call: call.arguments and call.has_fractional_step(),
     "narrow randint": lambda call: call.mentions("int8", "int16"),
     "covariance of one row": lambda call: "rowvar" in call.keywords,
@@ -84,6 +125,17 @@ _SIGNS: dict[str, Callable[[_Call], object]] = {
     "unique's inverse": lambda call: "return_inverse" in call.keywords,
     "axes of make_mesh": lambda call: "axis_types" not in call.keywords and len(call.arguments) < 3,
     "axes of dctn": lambda call: "s" in call.keywords and "axes" not in call.keywords,
-    # A list and a tuple unpack alike, and a wrong use of either raises.
-    **dict.fromkeys(("lists of grids", "lists from atleast_1d", "lu's tuple"), lambda call: False),
+    **dict.fromkeys(("lists of grids", "lu's tuple"), _Call.is_result_kept_whole),
+    "lists from atleast_1d": lambda call: len(call.arguments) > 1 and call.is_result_kept_whole(),
+    "gradient with coordinates": lambda call: any(
+        _is_vector(call.given(position, "")) for position in range(1, len(call.arguments))
+    ),
+    "size of several axes": lambda call: isinstance(call.given(1, "axis"), (ast.Tuple, ast.List)),
+    "covariances of several fits": lambda call: (
+        getattr(call.given(6, "cov"), "value", None) is True and _is_matrix(call.given(1, "y"))
+    ),
+    "broadcast that transposes": lambda call: _is_out_of_order(
+        call.given(2, "broadcast_dimensions")
+    ),
+    "generalised eigh": lambda call: isinstance(call.given(1, "b"), (ast.Call, ast.BinOp)),
 }

@@ -20,6 +20,13 @@ def test_the_network_fires_at_its_known_rate_and_matches_plain_jax():
     assert all(12 < rate < 40 for rate in rates)
 
 
+def test_a_step_with_a_wrong_weight_is_noticed(monkeypatch):
+    synapses = network.connect(0)
+    assert network.largest_step_error(synapses, 200, seed=0) < network.TOLERANCE
+    monkeypatch.setattr(network, "WEIGHT", 1.01 * network.WEIGHT)  # The op has read it by now.
+    assert network.largest_step_error(synapses, 200, seed=0) > 100 * network.TOLERANCE
+
+
 def test_plain_jax_delivers_any_number_of_spikes():
     spikes = np.zeros((6, network.NEURONS), bool)
     for row, fired in zip(spikes[1:], [[0], [31, 3999], range(16), range(3190, 3207), range(4000)]):

@@ -110,7 +110,7 @@ def test_an_error_in_a_helper_stops_the_computation(make):
 def test_debugging_nans_and_infs_names_the_op(mode, alpha, wrap):
     op = compat.CustomOp("scale", scale, out_shapes=like_first)
     with getattr(jax, f"debug_{mode}")(True), pytest.raises(FloatingPointError, match="scale"):
-        wrap(lambda x: op(x, alpha=alpha))(X).block_until_ready()
+        wrap(lambda x: op(x + 1, alpha=alpha))(X).block_until_ready()
 
 
 def test_a_prange_op_leaves_subnormals_to_the_users_own_code():

@@ -1,7 +1,7 @@
 """The table's entries for members, options, stricter rules and changed results, and their census.
 
-In a status, ``+`` means that the member or option is there, or that the old behaviour holds. A
-``!`` means that the entry's program raises.
+In a status, ``+`` means that the member or option is there, that the old behaviour holds, or
+that a newer form works. A ``!`` means that the entry's program raises.
 """
 
 from __future__ import annotations
@@ -15,9 +15,10 @@ from .changed_results import CHANGED
 from .kinds import Changed, Stricter
 from .lost_members import MEMBERS
 from .lost_options import OPTIONS
+from .newer_forms import NEWER
 from .stricter_rules import STRICTER
 
-__all__ = ["CHANGED", "MEMBERS", "OPTIONS", "STRICTER"]
+__all__ = ["CHANGED", "MEMBERS", "NEWER", "OPTIONS", "STRICTER"]
 
 SHOWN: list[Stricter | Changed] = [*STRICTER, *CHANGED]
 FILE = Path(__file__).with_name("census.tsv")
@@ -29,7 +30,9 @@ def _load() -> tuple[list[str], dict[str, census_file.Row]]:
 
 
 def rows() -> dict[str, census_file.Row]:
-    """Each is a "member", "parameter" (as ``sin_p.accuracy``), "option", "rule" or "result"."""
+    """Each is a "member", "parameter" (as ``sin_p.accuracy``), "option", "rule", "result" or
+    "form".
+    """
     return _load()[1]
 
 

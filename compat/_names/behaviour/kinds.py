@@ -66,6 +66,15 @@ class Changed(NamedTuple):
     by: str
 
 
+class Newer(NamedTuple):
+    """A form of call that only later releases take. Its ``shows`` is true where it works."""
+
+    name: str
+    what: str  # The form, as the subject of a sentence.
+    paths: str
+    shows: str
+
+
 def holds(shows: str, scope: dict[str, Any]) -> bool:
     """Run a ``shows`` in a scope that has `jax`, `jnp` and `np`."""
     *steps, last = ast.parse(textwrap.dedent(shows)).body

@@ -25,9 +25,9 @@ def zeros_like_array(x: Any) -> jax.Array:
     return lax.full_like(x, 0)
 
 
-def empty(shape: Sequence[int], dtype: Any) -> jax.Array:
+def empty(shape: int | Sequence[int], dtype: Any) -> jax.Array:
     """An array whose contents are not promised."""
-    return lax.full(shape, 0, dtype)
+    return jnp.zeros(shape, dtype)
 
 
 def broadcast_like(arr: Any, like_arr: Any) -> jax.Array:
