@@ -31,6 +31,7 @@ nav:
   - Ops:
       - ops.md
       - rules.md
+      - recipes.md
       - devices.md
       - gpu.md
       - caching.md

@@ -76,11 +76,11 @@ def test_a_missing_python_is_reported_and_is_no_pass(tmp_path, monkeypatch, caps
 def small_project(tmp_path, monkeypatch):
     """A project of one test file in each part, run by this Python."""
     root = tmp_path / "project"
-    for folder in ("compat", "tests", "examples", "docs"):
+    for folder in ("compat", "tests/pallas", "examples", "docs"):
         (root / folder).mkdir(parents=True)
     (root / "README.md").touch()
     (root / "pyproject.toml").touch()
-    (root / "tests" / "test_pallas.py").write_text("def test_product(): assert 2 * 2 == 4")
+    (root / "tests/pallas/test_product.py").write_text("def test_product(): assert 2 * 2 == 4")
     monkeypatch.setattr(runner, "ROOT", root)
     monkeypatch.setattr(runner, "prepare", lambda release: Path(sys.executable))
     return root / "tests" / "test_sums.py"

@@ -127,11 +127,12 @@ def test_a_shadowed_or_doubtful_alias_is_left_alone():
 
 
 def test_the_replacements_are_the_public_names_of_our_adapters():
-    modules = ("brainpy", "brainpy.sharding", "brainstate")
+    inner = {f"brainpy.{name}" for name in ("event", "jitconn", "sharding", "sparse")}
+    modules = ("brainpy", "brainstate", *inner)
     public = {
         f"{module}.{name}"
         for module in modules
         for name in importlib.import_module(f"{compat.__name__}.{module}").__all__
     }
     replacements = {replacement.path for replacement in REPLACEMENTS.values()}
-    assert replacements == public - {"brainpy.Variable", "brainpy.sharding"}
+    assert replacements == public - inner - {"brainpy.Variable"}

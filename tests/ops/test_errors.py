@@ -1,4 +1,5 @@
 import contextlib
+import textwrap
 import types
 
 import jax
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 import compat
-from tests.helpers import f32, kernel_failure, like_first, run_script, scale_add
+from tests.helpers import f32, kernel_failure, like_first, run_python, run_script, scale_add
 
 GOOD, BAD = np.array([4.0, 9.0], np.float32), np.array([4.0, -9.0], np.float32)
 
@@ -144,6 +145,34 @@ def test_the_route_for_other_cpp_libraries_reports_exceptions_too():
             print(function(jnp.array([5])))
     """
     assert run_script(script).split() == ["True", "[4]", "True", "[3]"]
+
+
+def test_that_route_reports_an_error_on_one_shard_of_a_split_op():
+    from compat._dispatch import convention
+
+    if convention.USE_FFI:
+        pytest.skip("no untyped convention: the typed FFI reports errors on every platform")
+    script = """
+        import logging, jax, numpy as np, compat
+        from compat._dispatch import convention
+        from tests.helpers import by_rows
+        convention.operator_new = None
+        logging.disable()
+
+        @compat.custom_op(out_shapes=lambda x: x, split="i -> i")
+        def root(x, out):
+            if x.min() < 0:
+                raise ValueError("negative")
+            out[:] = np.sqrt(x)
+
+        print(jax.jit(root)(by_rows(np.float32([1, 4, 9, 16]))).sum())
+        try:
+            jax.jit(root)(by_rows(np.float32([1, 4, -9, 16]))).block_until_ready()
+        except Exception as error:
+            print("root: the kernel raised ValueError: negative" in str(error))
+    """
+    done = run_python("-c", textwrap.dedent(script))  # JAX repeats a callback's error at exit.
+    assert (done.returncode, done.stdout.split()) == (0, ["10.0", "True"])
 
 
 @numba.njit

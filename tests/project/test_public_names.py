@@ -12,7 +12,8 @@ from tests.helpers import ROOT
 pytestmark = pytest.mark.any_jax
 
 MODULES = """
-    compat compat.brainpy compat.brainpy.sharding compat.brainstate compat.derivatives
+    compat compat.brainpy compat.brainpy.event compat.brainpy.jitconn compat.brainpy.sharding
+    compat.brainpy.sparse compat.brainstate compat.derivatives
     compat.legacy compat.matrix compat.migrate compat.pallas compat.shapes compat.sharding
     compat.testing
 """

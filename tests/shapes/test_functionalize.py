@@ -208,3 +208,19 @@ def test_variables_that_the_first_call_creates():
     assert pure(pure.init())[1] == 5
     with pytest.raises(ValueError, match=r"has a shape and no data.*ensure_compile_time_eval"):
         lazy(lambda: Variable(jnp.ones(2))).init()
+
+
+def test_a_change_in_place_to_a_dict_that_two_variables_hold_is_refused():
+    shared = {"w": jnp.array(1.0)}
+    first, second = Variable(shared), Variable(shared)
+
+    def step():
+        first.value["w"] += 1
+        return second.value["w"]
+
+    pure = compat.functionalize(step)
+    with pytest.raises(ValueError, match=r"hold the same container.*give each a copy"):
+        pure(pure.init())
+    assert shared == {"w": 1}
+    reading = compat.functionalize(lambda: first.value["w"] + second.value["w"])
+    assert reading(reading.init())[1] == 2

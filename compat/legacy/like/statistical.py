@@ -18,14 +18,18 @@ def _is_one_row(rows: Any, rowvar: bool) -> bool:
     return not rowvar and np.ndim(rows) == 2 and np.shape(rows)[0] == 1
 
 
+def _as_variables(own: Any, m: Any, y: Any = None, *options: Any, **named: Any) -> Any:
+    return own(m[0], y[0] if _is_one_row(y, False) else y, *options, **named)
+
+
 ONE_ROW = {
     "jax.numpy.cov": Restorer(
         lambda m, y=None, rowvar=True, *_, **__: _is_one_row(m, rowvar),
-        lambda own, m, *options, **named: own(m[0], *options, **named),
+        _as_variables,
     ),
     "jax.numpy.corrcoef": Restorer(
         lambda x, y=None, rowvar=True, *_, **__: _is_one_row(x, rowvar),
-        lambda own, x, *options, **named: own(x[0], *options, **named),
+        lambda own, x, *options, **named: _as_variables(own, x, *options, **named),
     ),
 }
 

@@ -27,6 +27,7 @@ def helper(value):
 
 def make(offset):
     def kernel(x, out, step):
+        {docstring}
         if x[0] < 0:
             raise ValueError("negative", x[0])
         out[0] = helper(np.ones(3).sum() * x[0]) + offset + step[0]
@@ -91,7 +92,7 @@ print(json.dumps(report))
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
-    """A cold process, one that defines the ops in the other order, and one after an edit."""
+    """A cold process, one with a new docstring and the ops in another order, and an edited one."""
     folder = tmp_path_factory.mktemp("caches")
     environment = {
         "COMPAT_CACHE_DIR": str(folder / "ours"),
@@ -99,8 +100,9 @@ def runs(tmp_path_factory):
         "XLA_FLAGS": "",
     }
     reports = []
-    for factor, order in [(2, [100, 200]), (2, [200, 100]), (10, [100])]:
-        (folder / "library.py").write_text(LIBRARY.format(factor=factor))
+    edits = [(2, "", [100, 200]), (2, "'Now with words.'", [200, 100]), (10, "", [100])]
+    for factor, docstring, order in edits:
+        (folder / "library.py").write_text(LIBRARY.format(factor=factor, docstring=docstring))
         done = run_python("-c", PROGRAM, order, cwd=folder, env=environment)
         assert done.returncode == 0, done.stderr
         reports.append(json.loads(done.stdout))

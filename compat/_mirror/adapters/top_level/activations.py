@@ -9,7 +9,8 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
-from ...keywords import Function, parameter, takes
+from ...._dispatch.release import JAX_RELEASE
+from ...keywords import Function, parameter
 from ..numpy.functions import array, inexact
 
 
@@ -98,7 +99,8 @@ def logmeanexp(x: Any, axis: Any = None, where: Any = None, keepdims: bool = Fal
 
 
 def logsumexp(original: Function) -> Function:
-    if takes(original, "where"):
+    # Before that, JAX lacks `where`, or lets a masked NaN into the gradient.
+    if JAX_RELEASE >= (0, 5):
         return original
 
     @functools.wraps(original)
