@@ -1,5 +1,7 @@
 """The entries for members, options and stricter rules, against their census."""
 
+import re
+
 import pytest
 
 from compat._names import behaviour, census, census_file
@@ -30,3 +32,8 @@ def test_a_rule_became_stricter_where_its_entry_says(rule):
 def test_the_manual_lists_each_rule():
     page = (ROOT / "docs/legacy.md").read_text("utf-8").replace("`", "")
     assert [rule.what for rule in behaviour.STRICTER if rule.what.rstrip(".") not in page] == []
+
+
+@pytest.mark.parametrize("form", behaviour.NEWER, ids=lambda form: form.name)
+def test_a_newer_form_works_from_some_release_on(form):
+    assert re.fullmatch(r"[.!]+\++", behaviour.rows()[form.name].status)

@@ -97,7 +97,7 @@ def test_a_run_resumes_only_what_passed_on_the_same_source(small_project, tmp_pa
     good, bad = "def test_sum(): assert 1 + 1 == 2", "def test_sum(): assert 1 + 1 == 3"
     assert [run(good), run(good)] == [(True, []), (True, ["kernels", "rest"])]
     assert [run(bad), run(bad)] == [(False, ["kernels"]), (False, ["kernels"])]
-    assert "| failed | 0 | ✓ | **1 failed** |" in render(
+    assert "| failed | 1 | 1 | 0 |" in render(
         releases, json.loads(results.read_text()), set()
     )
 
@@ -115,7 +115,7 @@ def test_a_run_in_which_nothing_passes_is_not_green(small_project, tmp_path, sou
     assert not runner.run_matrix(select(["0.4.13"]), tmp_path / "results.json")
 
 
-def test_the_table_shows_skips_with_their_reasons(tmp_path):
+def test_the_table_counts_outcomes_and_the_results_keep_the_reasons_for_skips(tmp_path):
     report = tmp_path / "report.xml"
     report.write_text(
         '<testsuite><testcase classname="tests.test_static_keys" name="a"><properties>'
@@ -129,13 +129,12 @@ def test_the_table_shows_skips_with_their_reasons(tmp_path):
         for key in ["0.4.13", "0.4.18"]
     }
     lines = render(releases, results, stale={"0.4.18"}).splitlines()
-    assert lines[0] == "| JAX | Python | Result | Hazards | static keys |"
     assert lines[2:5] == [
-        "| 0.4.13 | 3.9 | passed | 1 | 1/2 |",
-        "| 0.4.18 | 3.10 | passed (on older source) | 1 | 1/2 |",
-        "| 0.4.20 | 3.10 | not run | 0 | - |",
+        "| 0.4.13 | 3.9 | passed | 1 | 0 | 1 |",
+        "| 0.4.18 | 3.10 | passed (on older source) | 1 | 0 | 1 |",
+        "| 0.4.20 | 3.10 | not run | - | - | - |",
     ]
-    assert lines[-1] == "| no keys | 0.4.13 to 0.4.18 |"
+    assert (read_report(report, 0)["skips"], read_report(report, 0)["hazards"]) == (["no keys"], [8])
     assert read_report(report, 134)["status"] == "failed"
 
 

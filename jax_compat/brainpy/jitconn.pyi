@@ -1,0 +1,5 @@
+# Written by `./dev names`.
+# mypy: ignore-errors
+# ruff: noqa
+# fmt: off
+from compat.brainpy.jitconn import *
