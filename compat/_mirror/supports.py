@@ -51,7 +51,7 @@ def _measured(label: str, is_ours: bool) -> str:
     row = census.details().get(label)
     if row is None or not (is_ours or numbers(nearest) == JAX_RELEASE):
         return "?"
-    marks = row.mirror if is_ours else row.status
+    marks = (is_ours and row.mirror) or row.status
     return marks[census.releases().index(nearest)] if marks else "?"
 
 

@@ -155,7 +155,8 @@ def keyword_standing(function: str, keyword: str) -> Standing:
         # Where this spelling is absent, the mirror hands out another's function.
         lacking = marked(census.rows().get(f"{other}({keyword}=)", ""), ".")
         absent |= lacking & standing(name).absent
-    ours = getattr(census.details().get(label), "mirror", "")
+    # The census stores an adapter's marks only where they are not JAX's.
+    ours = getattr(census.details().get(label), "mirror", "") or status
     return Standing(
         label, absent & ~supplied(name) | marked(ours, "."), only_unset=marked(ours, "u")
     )
