@@ -22,7 +22,10 @@ _GIT = ("git", "-c", "user.name=adoption", "-c", "user.email=adoption@example.co
 def adopt(library: Library) -> dict[str, Any]:
     folder = _unpack(library)
     wanted = [release.jax for release in releases(",".join(library.releases))]
-    judged = [library.package, *{part.partition("::")[0] for part in library.tests.split()}]
+    # Some keep their tests in the package, and only the slice runs.
+    modules = (folder / library.package).rglob("*.py")
+    judged = [str(file) for file in modules if not file.stem.endswith("_test")]
+    judged += [*{part.partition("::")[0] for part in library.tests.split()}]
     verdicts = {"before": _compat(folder, "check", "--jax=all", *judged)}
 
     at_floor = _migrate(folder, library.floor)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import traceback
+import warnings
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
@@ -23,6 +25,9 @@ _ALLOWED = [
         "custom_derivatives_allowed",
     )
 ]
+_KEPT = optional(
+    "effects that grad keeps", "jax._src.effects:partial_eval_kept_effects", since=(0, 6, 2)
+)
 _use_abstract_mesh = optional(
     "abstract mesh context", "jax._src.mesh:use_abstract_mesh", since=(0, 5, 3)
 )
@@ -32,10 +37,35 @@ class _KernelEffect(_Effect):  # type: ignore[misc,valid-type]
     def __str__(self) -> str:
         return "Kernel"
 
+    # An export holds the class's name, and makes another from it.
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self)
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
 
 EFFECT = _KernelEffect()
-for _effects in _ALLOWED:
+for _effects in _ALLOWED if _KEPT is None else [*_ALLOWED, _KEPT]:
     _effects.add_type(_KernelEffect)
+
+
+def warn_if_scan_may_lose(name: str, inputs: Sequence[Any]) -> None:
+    """To differentiate a scan, JAX splits its body, and did not always heed effects there."""
+    if JAX_RELEASE >= (0, 12, 2):
+        return
+    splitter = "_scan_known_hoisting" if JAX_RELEASE >= (0, 7) else "_scan_partial_eval"
+    if not any(frame.f_code.co_name == splitter for frame, _ in traceback.walk_stack(None)):
+        return
+    varies = any(hasattr(x, "pval") and not x.pval.is_known() for x in inputs)
+    if not (varies and JAX_RELEASE >= (0, 7)):
+        dropping = "" if _KEPT is not None else ", and not at all if its results are unused"
+        warnings.warn(
+            f"{name}: in the gradient of a scan, this JAX runs a call only once if its inputs are "
+            f"the same at each step{dropping}. Pass it the step's index and use its result, or "
+            "upgrade to JAX 0.12.2.",
+            stacklevel=2,
+        )
 
 
 def keep(context: Any, result: Any) -> None:

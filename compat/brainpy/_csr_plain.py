@@ -6,7 +6,7 @@ from typing import Any
 
 import jax.numpy as jnp
 
-from ._ready import fired
+from ._ready import fired, sum_type
 
 
 def entry_rows(indices: Any, indptr: Any) -> Any:
@@ -20,8 +20,12 @@ def is_malformed(indices: Any, indptr: Any, columns: int) -> Any:
     indices, indptr = indices.astype(int), indptr.astype(int)
     is_real = entry_rows(indices, indptr) < indptr.size - 1
     is_stray = is_real & ((indices < 0) | (indices >= columns))
-    bounds = jnp.concatenate([jnp.zeros(1, int), indptr, jnp.full(1, indices.size)])
-    return is_stray.any() | (jnp.diff(bounds) < 0).any()
+    return is_stray.any() | has_bad_pointer(indptr, indices.size)
+
+
+def has_bad_pointer(indptr: Any, entries: int) -> Any:
+    bounds = jnp.concatenate([jnp.zeros(1, int), indptr.astype(int), jnp.full(1, entries)])
+    return (jnp.diff(bounds) < 0).any()
 
 
 def spoilt(result: Any, is_wrong: Any) -> Any:
@@ -48,9 +52,9 @@ def product(
     rows, columns = entry_rows(indices, indptr), indices.astype(int)
     sources, targets = (rows, columns) if transpose else (columns, rows)
     values = (fired(vector) if events else vector).at[sources].get(mode="clip")
-    terms = data * values
-    terms = jnp.where(rows < shape[0], terms.astype(outs.dtype), 0)
-    result = result.at[targets].add(terms, mode="drop")
+    total = sum_type(outs.dtype)
+    terms = jnp.where(rows < shape[0], data.astype(total) * values.astype(total), 0)
+    result = result.astype(total).at[targets].add(terms, mode="drop").astype(outs.dtype)
     return spoilt(result, is_malformed(indices, indptr, shape[1]))
 
 

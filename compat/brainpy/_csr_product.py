@@ -111,9 +111,11 @@ class CsrProduct(CustomOp):
 
 def _typed(takes_events: bool, data: Any, indices: Any, indptr: Any, vector: Any) -> list[Any]:
     """Give the data the result's dtype, and the vector too unless it holds events."""
-    if data.dtype.kind != "b" and (takes_events or data.dtype == vector.dtype):
+    # Float events have a derivative, which a result of integers would lose.
+    follows_data = jnp.issubdtype(data.dtype, jnp.inexact) or vector.dtype.kind in "biu"
+    dtype = number_type(data) if takes_events and follows_data else number_type(data, vector)
+    if data.dtype == dtype and (takes_events or vector.dtype == dtype):
         return [data, indices, indptr, vector]
-    dtype = number_type(data) if takes_events else number_type(data, vector)
     return [data.astype(dtype), indices, indptr, vector if takes_events else vector.astype(dtype)]
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from .._dispatch.primitives import Tracer
 from ..ops.custom_op import CustomOp
 from ..ops.old.primitive import unwrap
+from ..ops.structure import is_key
 from . import _random_cpu, _random_plain
 from ._ready import as_array, product_size, read_shape
 
@@ -73,19 +74,23 @@ class RandomProduct(CustomOp):
             raise ValueError(
                 f"{self.name}: {label} has the shape {np.shape(value)}. Give one number."
             )
+        if is_key(value):
+            raise TypeError(f"{self.name}: {label} is a random key. Give a number.")
         if isinstance(value, (int, float)):
             return value
         return (value if isinstance(value, jax.Array) else np.asarray(value)).reshape(())
 
     def _longest_gap(self, probability: Any) -> Any:
         """Gaps are uniform from 1 to this, so that one cell in ``ceil(1 / p)`` has an entry."""
+        # Or the rounding of 1/61, say, would decide between 61 and 62.
+        nearly_one = 1 - 2 * float(np.finfo(np.float32).eps)
         if isinstance(probability, Tracer):
-            gap = jnp.ceil(1 / jax.lax.stop_gradient(probability)) * 2 - 1
+            gap = jnp.ceil(nearly_one / jax.lax.stop_gradient(probability)) * 2 - 1
             return jnp.where(probability > 0, jnp.minimum(gap, _LONGEST_GAP), 0).astype(np.int32)
         probability = np.asarray(probability)
         if not probability > 0:
             raise ValueError(f"{self.name}: conn_prob is {probability}. It must be more than 0.")
-        mean = np.ceil(np.asarray(1 / probability, jnp.result_type(float)))
+        mean = np.ceil(np.asarray(nearly_one / probability, jnp.result_type(float)))
         return np.int32(min(mean * 2 - 1, _LONGEST_GAP))
 
     def _bound(self, *inputs: Any, **static: Any) -> Any:

@@ -41,6 +41,11 @@ def number_type(*values: Any) -> np.dtype[Any]:
     return jnp.result_type(float) if dtype == np.bool_ else dtype
 
 
+def sum_type(dtype: Any) -> Any:
+    """A sum in half precision would stall."""
+    return jnp.promote_types(dtype, jnp.float32) if jnp.issubdtype(dtype, jnp.floating) else dtype
+
+
 def fired(events: Any) -> Any:
     """Return 1 for each event. The derivative is 1, which a surrogate gradient relies on."""
     return _fired(events) if jnp.issubdtype(events.dtype, jnp.inexact) else events != 0

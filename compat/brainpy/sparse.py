@@ -10,9 +10,9 @@ import jax.numpy as jnp
 import numpy as np
 
 from .._dispatch.primitives import Tracer
-from ._csr_plain import entry_rows, is_malformed, spoilt
+from ._csr_plain import entry_rows, has_bad_pointer, is_malformed, spoilt
 from ._csr_product import CsrProduct, check_matrix
-from ._ready import as_array, number_type, read_shape
+from ._ready import as_array, number_type, read_shape, sum_type
 
 __all__ = ["coo_to_csr", "csr_to_coo", "csr_to_dense", "csrmv", "seg_matmul"]
 
@@ -46,7 +46,9 @@ def csr_to_coo(indices: Any, indptr: Any) -> tuple[Any, Any]:
     indices, indptr = as_array(indices), as_array(indptr)
     rows = entry_rows(indices, indptr)
     fits = indptr.size <= jnp.iinfo(indices.dtype).max
-    return rows.astype(indices.dtype) if fits else rows, indices
+    is_wrong = has_bad_pointer(indptr, indices.size)
+    is_wrong = _checked("csr_to_coo", is_wrong, f"{indices.size} entries")
+    return spoilt(rows.astype(indices.dtype) if fits else rows, is_wrong), indices
 
 
 def coo_to_csr(pre_ids: Any, post_ids: Any, *, num_row: int) -> tuple[Any, Any]:
@@ -89,8 +91,10 @@ def seg_matmul(A: Any, B: Any) -> Any:
         )
     is_wrong = _is_outside(targets, size) | _is_outside(sources, inner)
     is_wrong = _checked("seg_matmul", is_wrong, f"shape {shape}")
-    terms = (dense.at[sources].get(mode="clip").T * as_array(matrix["data"])).T
-    result = spoilt(jax.ops.segment_sum(terms, targets, size), is_wrong)
+    data = as_array(matrix["data"])
+    dtype = number_type(data, dense)
+    terms = (dense.at[sources].get(mode="clip").astype(sum_type(dtype)).T * data).T
+    result = spoilt(jax.ops.segment_sum(terms, targets, size).astype(dtype), is_wrong)
     return result if is_left else result.T
 
 

@@ -94,12 +94,13 @@ class CustomOp:
         for shapes, may_be_empty in ((out_shapes, has_side_effect), (scratch, True)):
             if shapes is not None and not is_shape_rule(shapes):
                 resolve_results(name, shapes, (), {}, may_be_empty)
-        dtypes = None
+        by_dtypes = None
         if is_ufunc(cpu_kernel):
-            from .cpu.ufuncs import as_kernel
+            from .cpu.ufuncs import UfuncKernels
 
-            cpu_kernel, own_signature, dtypes = as_kernel(cpu_kernel)
-            signature = own_signature if signature is None else signature
+            by_dtypes = UfuncKernels(cpu_kernel)
+            signature = by_dtypes.signature if signature is None else signature
+        dtypes = by_dtypes.out_dtypes if by_dtypes else None
         loop = None if signature is None else Gufunc(name, signature, dtypes)
         kernels = [cpu_kernel, cpu_kernel_generator, gpu_kernel_generator]
         self._readers: list[Any] = [*kernels, reference, out_shapes, scratch, split]
@@ -111,6 +112,7 @@ class CustomOp:
                 cpu_kernel,
                 cpu_kernel_generator,
                 aliases=aliases,
+                by_dtypes=by_dtypes,
                 scratch=scratch,
                 has_side_effect=has_side_effect,
                 zero_outputs=bool(zero_outputs),

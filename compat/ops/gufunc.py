@@ -83,10 +83,7 @@ class Gufunc:
         dtypes = self._dtypes and self._dtypes([row.dtype for row in rows])
         dtypes = dtypes or [jnp.result_type(*numbers or [float])] * len(self.outputs)
         specs = [
-            Spec(
-                tuple(int(a) if a.isdigit() else sizes[a] for a in axes),
-                jax.dtypes.canonicalize_dtype(dtype),
-            )
+            Spec(tuple(int(a) if a.isdigit() else sizes[a] for a in axes), dtype)
             for axes, dtype in zip(self.outputs, dtypes)
         ]
         return specs[0] if len(specs) == 1 else tuple(specs)

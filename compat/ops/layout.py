@@ -85,8 +85,9 @@ def _parameter(name: str, value: Any) -> Parameter:
         fields, value = tuple(value), list(value.values())
     elif dataclasses.is_dataclass(value):
         paths, _ = jax.tree_util.tree_flatten_with_path(value, lambda node: node is not value)
-        fields = tuple(getattr(path[0], "name", path[0]) for path, _ in paths)
-        value = [child for _, child in paths]
+        names = tuple(getattr(path[0], "name", "") for path, _ in paths)
+        # One that was registered without the names of its children is a plain tuple.
+        fields, value = names if all(names) else None, [child for _, child in paths]
     elif not isinstance(value, (list, tuple)):
         raise TypeError(
             f"{name}: a kernel cannot take a {type(value).__name__}. "

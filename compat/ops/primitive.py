@@ -105,8 +105,8 @@ class OpPrimitive:
         if self._loop is not None:
             inputs, batch = self._loop.split_off_batch(inputs, self._aliases)
         leaves, structure = without_keys(*flatten(inputs))
-        places = (structure or flat(len(leaves))).places
-        aliases = paired_leaves(self.name, self._aliases, places, results.outputs.places)
+        whole = structure or flat(len(leaves))
+        aliases = paired_leaves(self.name, self._aliases, whole, results.outputs)
         call = Call(
             static, results, outs is not None, batch, False, structure, tuple(aliases.items())
         )
@@ -121,6 +121,10 @@ class OpPrimitive:
         """`bind` for users, who pass static keywords, and for JAX, which passes the call."""
         call = keywords.get("call")
         if isinstance(call, Call):
+            if self._has_side_effect:
+                from .._dispatch.side_effects import warn_if_scan_may_lose
+
+                warn_if_scan_may_lose(self.name, inputs)
             return self.bind(*inputs, call=call)
         leaves, call = self.make_call(inputs, Static(self.name, keywords), outs)
         return self.bind(*leaves, call=call)

@@ -94,20 +94,32 @@ def is_key(value: Any) -> bool:
 
 
 def paired_leaves(
-    name: str, aliases: Mapping[int, int], inputs: Sequence[range], outputs: Sequence[range]
+    name: str, aliases: Mapping[int, int], inputs: Structure, outputs: Structure
 ) -> dict[int, int]:
-    """Turn aliases of whole values into aliases of their leaves, in order."""
+    """Turn aliases of whole values into aliases of their leaves."""
     pairs: dict[int, int] = {}
     for source, target in aliases.items():
-        if source >= len(inputs) or target >= len(outputs):
+        if source >= len(inputs.trees) or target >= len(outputs.trees):
             raise ValueError(
                 f"{name}: aliases pairs input {source} with output {target}, but the call has "
-                f"{len(inputs)} input(s) and {len(outputs)} output(s). Both are counted from 0."
+                f"{len(inputs.trees)} input(s) and {len(outputs.trees)} output(s). "
+                "Both are counted from 0."
             )
-        if len(inputs[source]) != len(outputs[target]):
+        given, made = _leaves_by_path(inputs, source), _leaves_by_path(outputs, target)
+        if given.keys() != made.keys():
             raise ValueError(
-                f"{name}: input {source} has {len(inputs[source])} array(s) and its alias, output "
-                f"{target}, has {len(outputs[target])}. Give both the same structure."
+                f"{name}: input {source} is a {inputs.trees[source]} and its alias, output "
+                f"{target}, is a {outputs.trees[target]}. Give both the same structure. A tuple in "
+                "out_shapes is spread into several outputs, so write [state] to keep it as one."
             )
-        pairs.update(zip(inputs[source], outputs[target]))
+        pairs.update((place, made[path]) for path, place in given.items())
     return pairs
+
+
+def _leaves_by_path(structure: Structure, index: int) -> dict[tuple[Any, ...], int]:
+    """A dict sorts its keys and a named tuple does not, so fields pair up by name."""
+    tree = structure.trees[index].unflatten(structure.places[index])
+    return {
+        tuple(getattr(key, "key", getattr(key, "name", key)) for key in path): place
+        for path, place in tree_util.tree_flatten_with_path(tree)[0]
+    }

@@ -104,7 +104,7 @@ def test_dtypes():
     ones = np.ones(4, "f4")
     half = sparse.csrmv(DATA.astype("f2"), INDICES.astype("u1"), INDPTR, ones > 0, shape=SHAPE)
     assert (half.dtype, half.tolist()) == (np.float16, [3, 0, 12])
-    counts = event.csrmv(1, INDICES, INDPTR, ones, shape=SHAPE)
+    counts = event.csrmv(1, INDICES, INDPTR, ones > 0, shape=SHAPE)
     assert (counts.dtype, counts.tolist()) == (np.int32, [2, 0, 3])
 
 
@@ -208,3 +208,23 @@ def test_seg_matmul_takes_the_sparse_matrix_on_either_side():
         assert_equal(sparse.seg_matmul(left, matrix), left @ DENSE)
     with pytest.raises(ValueError, match="vector or matrix with 4 rows"):
         sparse.seg_matmul(matrix, random(3))
+
+
+def test_an_integer_weight_keeps_the_gradient_of_float_events():
+    def total(events):
+        return event.csrmv(2, np.arange(2), np.arange(3), events, shape=(2, 2)).sum()
+
+    assert jax.grad(total)(jnp.ones(2)).tolist() == [2, 2]
+
+
+@pytest.mark.parametrize("dtype", [jnp.bfloat16, bool])
+def test_seg_matmul_counts_past_what_its_inputs_can_add(dtype):
+    ones = jnp.ones(512, dtype)
+    matrix = {"data": ones, "index": (np.zeros(512, int), np.arange(512)), "shape": (1, 512)}
+    assert sparse.seg_matmul(matrix, ones).tolist() == [512]
+
+
+@pytest.mark.parametrize("indptr", [[0, 2, 1], [0, 1, 9]])
+def test_csr_to_coo_refuses_a_bad_pointer(indptr):
+    with pytest.raises(IndexError, match="csr_to_coo: the indices do not fit"):
+        sparse.csr_to_coo(np.arange(2), np.array(indptr))

@@ -89,3 +89,11 @@ def test_a_missing_seed_comes_from_numpy():
     first, second = run(), run()
     np.random.seed(0)
     assert run() == first != second
+
+
+def test_a_traced_probability_gives_the_matrix_of_a_concrete_one():
+    def run(probability):
+        return jitconn.mv_prob_homo(jnp.ones(2000), 1.0, probability, 3, shape=(4, 2000))
+
+    probabilities = 1 / np.arange(1, 130)
+    close(jax.jit(jax.vmap(run))(probabilities), [run(p) for p in probabilities.tolist()])

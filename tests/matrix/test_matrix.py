@@ -97,9 +97,7 @@ def test_a_run_resumes_only_what_passed_on_the_same_source(small_project, tmp_pa
     good, bad = "def test_sum(): assert 1 + 1 == 2", "def test_sum(): assert 1 + 1 == 3"
     assert [run(good), run(good)] == [(True, []), (True, ["kernels", "rest"])]
     assert [run(bad), run(bad)] == [(False, ["kernels"]), (False, ["kernels"])]
-    assert "| failed | 1 | 1 | 0 |" in render(
-        releases, json.loads(results.read_text()), set()
-    )
+    assert "| failed | 1 | 1 | 0 |" in render(releases, json.loads(results.read_text()), set())
 
 
 @pytest.mark.parametrize(
@@ -134,7 +132,10 @@ def test_the_table_counts_outcomes_and_the_results_keep_the_reasons_for_skips(tm
         "| 0.4.18 | 3.10 | passed (on older source) | 1 | 0 | 1 |",
         "| 0.4.20 | 3.10 | not run | - | - | - |",
     ]
-    assert (read_report(report, 0)["skips"], read_report(report, 0)["hazards"]) == (["no keys"], [8])
+    assert (read_report(report, 0)["skips"], read_report(report, 0)["hazards"]) == (
+        ["no keys"],
+        [8],
+    )
     assert read_report(report, 134)["status"] == "failed"
 
 

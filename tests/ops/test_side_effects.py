@@ -1,4 +1,5 @@
 import ctypes
+import warnings
 
 import jax
 import jax.numpy as jnp
@@ -109,3 +110,25 @@ def test_unseeded_draws_are_fresh_with_a_side_effect_and_warn_without():
     assert np.unique(steps(fresh)).size == 3
     with pytest.warns(UserWarning, match="draw: the kernel draws random numbers with no seed"):
         steps(compat.CustomOp("draw", draw, out_shapes=like_first))
+
+
+@pytest.mark.parametrize("with_the_carry", [True, False])
+def test_the_gradient_of_a_scan_runs_each_call_or_warns(with_the_carry):
+    def total(x):
+        def step(carry, _):
+            log(carry if with_the_carry else jnp.float32(1))
+            return 2 * carry, None
+
+        return jax.lax.scan(step, x, None, 3)[0]
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        calls = noted(jax.grad(total), 1.0)
+    is_warned = any("log: in the gradient of a scan" in str(each.message) for each in caught)
+    assert is_warned or calls == ([1, 2, 4] if with_the_carry else [1, 1, 1])
+
+
+def test_an_export_keeps_the_effect():
+    export = pytest.importorskip("jax.export", reason="no jax.export")
+    stored = export.export(jax.jit(lambda x: (log(x), x)[1]))(X).serialize()
+    assert noted(compat.load_exported(stored).call, X) == [6]

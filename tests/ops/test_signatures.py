@@ -98,3 +98,24 @@ def test_numbas_ufuncs_are_kernels():
     signs = compat.CustomOp("positive", positive)(x)
     assert (signs.dtype, signs.tolist()) == (bool, (x > 0).tolist())
     assert_equal(jax.jit(compat.CustomOp("sum", scaled_sum))(x, x[:, 0]), x[:, 0] * x.sum(1))
+
+
+def test_a_ufunc_computes_in_the_types_that_it_declares():
+    @numba.vectorize(["f4(f4, f4)"])
+    def distance(a, b):
+        return abs(a - b)
+
+    @numba.guvectorize(["void(f8[:], f8[:])"], "(n)->()")
+    def variance(x, out):
+        out[0] = 0
+        for value in x:
+            out[0] += value * value
+        out[0] = out[0] / x.size - (x.sum() / x.size) ** 2
+
+    op = compat.CustomOp("distance", distance)
+    assert (op(np.uint8(1), np.uint8(3)), op(1.5, 1.0)) == (2, 0.5)
+    with pytest.raises(TypeError, match=r"distance has no loop for \(complex64, float32\)"):
+        op(1j, 1.0)
+    with pytest.warns(UserWarning, match="float64 is narrowed to float32"):
+        found = compat.CustomOp("variance", variance)(np.float32([10_000, 10_001, 10_002]))
+    assert found == pytest.approx(2 / 3)

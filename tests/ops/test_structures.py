@@ -90,6 +90,29 @@ def test_a_named_tuple_keeps_its_order_and_a_pytree_can_be_aliased():
     assert (bounds.low.tolist(), bounds.high.tolist()) == ([0, 0], [1, 1])
 
 
+def test_an_alias_pairs_fields_by_name():
+    def raise_low(bounds, out):
+        out.low[0] += 1
+
+    def op(shapes):
+        return compat.CustomOp("raise_low", raise_low, out_shapes=shapes, aliases={0: 0})
+
+    bounds = Pair(jnp.zeros(1), jnp.full(1, 5.0))  # As a dict, "high" comes first.
+    assert op(lambda b: b._asdict())(bounds) == {"low": 1, "high": 5}
+    with pytest.raises(ValueError, match="Give both the same structure"):
+        op(lambda b: {"low": b.low, "top": b.high})(bounds)
+    with pytest.raises(ValueError, match=r"write \[state\] to keep it as one"):
+        op(lambda b: b)(bounds)
+
+
+def test_a_subscript_on_a_dict_gets_advice():
+    def kernel(p, out):
+        out[:] = p["x"]
+
+    with pytest.raises(TypeError, match="A dict arrives as a named tuple"):
+        compat.CustomOp("subscript", kernel, out_shapes=f32(4))({"x": X})
+
+
 @pytest.mark.parametrize("key", ["two words", "_hidden", "class", 3])
 def test_a_key_that_cannot_be_an_attribute_is_refused(key):
     op = compat.CustomOp("keys", lambda p, out: None, out_shapes=f32(1))

@@ -46,6 +46,7 @@ class KernelDefinition:
     """An op's numba kernel, with its options.
 
     ``for_builder`` makes handlers for a custom call that a user's builder-style rule emits.
+    ``by_dtypes`` makes a ufunc's kernel from the dtypes of a call's arrays.
     """
 
     def __init__(
@@ -59,11 +60,13 @@ class KernelDefinition:
         boundscheck: bool,
         form: KernelForm = KernelForm.NAMED,
         for_builder: bool = False,
+        by_dtypes: Any = None,
         scratch: Any = None,
         has_side_effect: bool = False,
     ) -> None:
         if generator is None:
-            check_kernel(name, "cpu_kernel", kernel)
+            if by_dtypes is None:
+                check_kernel(name, "cpu_kernel", kernel)
         elif kernel is None:
             check_callable(name, "cpu_kernel_generator", generator)
         else:
@@ -71,6 +74,7 @@ class KernelDefinition:
         self.name = name
         self.kernel = kernel
         self.generator = generator
+        self.by_dtypes = by_dtypes
         self.aliases = aliases
         self.zero_outputs = zero_outputs
         self.boundscheck = boundscheck

@@ -33,6 +33,10 @@ _ADVICE = (
         "A kernel gets NumPy arrays, so write np in place of jnp.",
     ),
     (
+        r"getitem\(\w+\(.*Literal\[str\]",
+        'A dict arrives as a named tuple: write p.scale in place of p["scale"].',
+    ),
+    (
         r"array\(\w+, 0d, C\)",
         f"A scalar arrives as an array with no axes: write x[()]. {_KEEP_TO_NUMBA}",
     ),

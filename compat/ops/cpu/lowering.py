@@ -68,7 +68,7 @@ def answers_to(
     if _prepare(op, inputs, call, layout)[0] == target:
         return True
     with global_compiler_lock:
-        source = _source(op, call.static)
+        source = _source(op, call.static, _dtypes(inputs, call))
         kernel = CapturedKernel(source, op.boundscheck)
         signature, _ = read_signature(op, kernel.function, inputs, call, layout)
         former = CapturedKernel(source, op.boundscheck, as_in_first_release=True)
@@ -85,16 +85,20 @@ def _prepare(
         )
     with global_compiler_lock:
         require_working_release(op.name)
-        kernel = _kernel_for(op, call.static)
+        kernel = _kernel_for(op, call.static, _dtypes(inputs, call))
         signature, static_values = read_signature(op, kernel.function, inputs, call, layout)
         target = handler_name(kernel, signature)
     return target, write_plan(inputs, call.results.specs, static_values, call.batch, layout.scratch)
 
 
-def _kernel_for(op: KernelDefinition, static: Static) -> CapturedKernel:
-    key = None if op.generator is None else static
+def _dtypes(inputs: Sequence[Spec], call: Call) -> tuple[Any, ...]:
+    return tuple(spec.dtype for spec in (*inputs, *call.results.specs))
+
+
+def _kernel_for(op: KernelDefinition, static: Static, dtypes: tuple[Any, ...]) -> CapturedKernel:
+    key = dtypes if op.by_dtypes else None if op.generator is None else static
     if key not in op.kernel_for_static:
-        kernel = CapturedKernel(_source(op, static), op.boundscheck)
+        kernel = CapturedKernel(_source(op, static, dtypes), op.boundscheck)
         if kernel.draws and "seed" not in kernel.names and not op.has_side_effect:
             warnings.warn(
                 f"{op.name}: the kernel draws random numbers with no seed. XLA may run it once for "
@@ -108,7 +112,9 @@ def _kernel_for(op: KernelDefinition, static: Static) -> CapturedKernel:
     return op.kernel_for_static[key]
 
 
-def _source(op: KernelDefinition, static: Static) -> Any:
+def _source(op: KernelDefinition, static: Static, dtypes: tuple[Any, ...]) -> Any:
+    if op.by_dtypes:
+        return op.by_dtypes(dtypes)
     source = op.kernel if op.generator is None else _generate(op, static)
     if op.form.is_grouped and not hasattr(source, "py_func"):
         return numba.njit(fastmath=True)(source)  # As brainpy compiled it.

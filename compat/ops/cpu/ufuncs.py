@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import jax
 import numba
 import numpy as np
 from numba.extending import intrinsic
@@ -16,55 +17,81 @@ from .numba_internals import cgutils, excinfo_ptr_t
 RAISE_LATER = "compat_raise_later"
 
 
-def as_kernel(ufunc: Any) -> tuple[Any, str, Callable[[Sequence[Any]], Any]]:
-    """Return a kernel for one row, its signature, and what gives the dtypes of its outputs."""
-    function, options, declared, axes = numba_internals.parts_of_ufunc(ufunc)
-    inner = numba.njit(error_model="numpy", **options)(function)
-    names = [f"a{i}" for i in range(function.__code__.co_argcount)]
-    if not axes:
-        count, axes = len(names), f"{','.join(['()'] * len(names))}->()"
-        body = f"out[()] = inner({', '.join(f'{name}[()]' for name in names)})"
-        names.append("out")
-    else:
-        cores = [part.strip(" ,(->") for part in axes.split(")")[:-1]]
-        count = axes.partition("->")[0].count("(")
-        kinds = declared[0].args if declared else [None] * len(names)
-        # numba gives a gufunc a scalar output as an array of one cell, and an input as declared.
-        forms = [
-            name
-            if core
-            else f"{name}.reshape(1)"
-            if i >= count or isinstance(kind, numba.types.Array)
-            else f"{name}[()]"
-            for i, (name, core, kind) in enumerate(zip(names, cores, kinds))
-        ]
-        body = f"inner({', '.join(forms)})"
+class UfuncKernels:
+    """Makes the kernel for one row, which casts as the loop that NumPy would choose does."""
 
-    def dtypes(inputs: Sequence[Any]) -> Any:
-        inputs = [
-            np.dtype(np.float32) if d.itemsize == 2 and d.kind not in "iu" else d for d in inputs
-        ]
-        loops = [[_dtype(kind) for kind in (*each.args, each.return_type)] for each in declared]
-        for casting in ("safe", "same_kind"):
-            for loop in loops:
-                if all(np.can_cast(a, b, casting) for a, b in zip(inputs, loop)):
-                    return [dtype for dtype in loop[count:] if dtype is not None]
-        if names[-1] != "out":
+    def __init__(self, ufunc: Any) -> None:
+        function, options, self._declared, axes = numba_internals.parts_of_ufunc(ufunc)
+        self._inner = numba.njit(error_model="numpy", **options)(function)
+        self._is_elementwise = not axes
+        self.signature = axes or f"{','.join(['()'] * function.__code__.co_argcount)}->()"
+        self._count = self.signature.partition("->")[0].count("(")
+
+    def out_dtypes(self, inputs: Sequence[Any]) -> list[Any] | None:
+        if loop := self._loop(inputs):
+            return [_dtype(kind) for kind in loop[self._count :]]
+        if not self._is_elementwise:
             return None
-        kinds = tuple(map(numba.from_dtype, inputs))
-        inner.compile(kinds)
-        return [_dtype(inner.overloads[kinds].signature.return_type)]
+        kinds = tuple(numba.from_dtype(_widened(dtype)) for dtype in inputs)
+        self._inner.compile(kinds)
+        found = _dtype(self._inner.overloads[kinds].signature.return_type)
+        return [jax.dtypes.canonicalize_dtype(found)]
 
-    return _function(names, body, inner), axes, dtypes
+    def __call__(self, dtypes: Sequence[Any]) -> Any:
+        """``dtypes`` are those of the inputs, and then of the outputs."""
+        dtypes = list(map(_widened, dtypes))
+        kinds = self._loop(dtypes[: self._count]) or [None] * len(dtypes)
+        cores = [part.strip(" ,(->") for part in self.signature.split(")")[:-1]]
+        types, before, arguments, after = {}, [], [], []
+        for i, (dtype, kind, core) in enumerate(zip(dtypes, kinds, cores)):
+            name = f"a{i}"
+            is_cast = kind is not None and _dtype(kind) != dtype
+            if is_cast:
+                types[f"t{i}"] = _dtype(kind).type
+            # A gufunc gets a scalar output as an array of one cell, and an input as declared.
+            is_array = i >= self._count or isinstance(kind, numba.types.Array)
+            if not core and (self._is_elementwise or not is_array):
+                arguments.append(f"t{i}({name}[()])" if is_cast else f"{name}[()]")
+                continue
+            array = name if core else f"{name}.reshape(1)"
+            before.append(f"b{i} = {array}.astype(t{i})" if is_cast else f"b{i} = {array}")
+            arguments.append(f"b{i}")
+            after += [f"{array}[...] = b{i}"] if is_cast and i >= self._count else []
+        if self._is_elementwise:
+            call = f"inner({', '.join(arguments[:-1])})"
+            cast = f"t{self._count}" if f"t{self._count}" in types else ""
+            lines = [f"a{self._count}[()] = {cast}({call})"]
+        else:
+            lines = [*before, f"inner({', '.join(arguments)})", *after]
+        names = [f"a{i}" for i in range(len(dtypes))]
+        return _function(names, "; ".join(lines), self._inner, **types)
+
+    def _loop(self, inputs: Sequence[Any]) -> list[Any] | None:
+        """Return the declared types of the inputs and the outputs, if there are any."""
+        for casting in ("safe", "same_kind"):
+            for each in self._declared:
+                pairs = zip(map(_widened, inputs), map(_dtype, each.args))
+                if all(np.can_cast(given, taken, casting) for given, taken in pairs):
+                    return [*each.args, *[each.return_type] * self._is_elementwise]
+        if self._declared:
+            raise TypeError(
+                f"{self._inner.__name__} has no loop for ({', '.join(map(str, inputs))}). "
+                "Cast the inputs, or declare another signature."
+            )
+        return None
+
+
+def _widened(dtype: Any) -> Any:
+    return np.dtype(np.float32) if dtype.itemsize == 2 and dtype.kind not in "iu" else dtype
 
 
 def _dtype(kind: Any) -> Any:
-    return None if kind == numba.types.none else np.dtype(str(getattr(kind, "dtype", kind)))
+    return np.dtype(str(getattr(kind, "dtype", kind)))
 
 
-def _function(parameters: Sequence[str], body: str, inner: Any) -> Any:
+def _function(parameters: Sequence[str], body: str, inner: Any, **others: Any) -> Any:
     """numba counts a function's parameters, so `*args` will not do. No text here is the user's."""
-    scope = {"inner": inner, "__name__": __name__}
+    scope = {"inner": inner, "__name__": __name__, **others}
     exec(f"def row({', '.join(parameters)}):\n    {body}", scope)
     return scope["row"]
 
