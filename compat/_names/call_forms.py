@@ -8,6 +8,7 @@ from collections.abc import Collection
 from . import census
 from .entries import NO_CALL, Adapted
 from .table import by_path
+from .version_text import numbers
 
 
 @functools.cache
@@ -19,15 +20,21 @@ def _with_changed_keywords() -> set[str]:
     }
 
 
-def change_in(path: str, positions: int | None, keywords: Collection[str]) -> str:
-    """Say what the mirror evens out in a call, if anything. ``positions`` is None if unknown."""
+def change_in(path: str, positions: int | None, keywords: Collection[str], floor: str) -> str:
+    """Say what the mirror evens out in a call from the release ``floor`` on, if anything.
+
+    ``positions`` is None if unknown.
+    """
     entry = by_path().get(path)
     if not isinstance(entry, Adapted):
         return ""
     steady = entry.steady
+    is_settled = steady.settled and (numbers(floor) or ()) >= (numbers(steady.settled) or ())
+    if is_settled and steady.once_given in ("", *keywords):
+        return ""
     if steady.only_if_measured and path not in _with_changed_keywords():
         steady = NO_CALL
-    differs = steady == NO_CALL or any(keyword in keywords for keyword in steady.without.split())
+    differs = steady.most < 0 or any(keyword in keywords for keyword in steady.without.split())
     if positions is not None:
         # A call with keywords alone makes a decorator.
         given = positions and positions + len(keywords)

@@ -79,6 +79,8 @@ class Steady(NamedTuple):
     most: int = sys.maxsize  # Arguments by position.
     without: str = ""  # Keywords.
     only_if_measured: bool = False  # No call is, at a path where the census saw no keyword change.
+    settled: str = ""  # From this release on, so is any call that has the keyword `once_given`.
+    once_given: str = ""
 
 
 NO_CALL = Steady(most=-1)

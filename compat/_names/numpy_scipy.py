@@ -163,3 +163,11 @@ def dropped_part(path: str) -> Dropped | None:
     if not path.startswith(("numpy.", "scipy.")):
         return None
     return DROPPED.get(".".join(path.split(".")[: 2 if path[0] == "n" else 3]))
+
+
+_QUANTILES = ("nanpercentile", "nanquantile", "percentile", "quantile")
+# The keywords that a function of NumPy's has lost, with the name that each has now.
+RENAMED_KEYWORDS = {
+    "reshape": {"newshape": "shape"},
+    **{name: {"interpolation": "method"} for name in _QUANTILES},
+}

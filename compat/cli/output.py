@@ -37,7 +37,8 @@ def _is_control(character: str) -> bool:
 def say(line: str = "", stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     encoding = stream.encoding or "utf-8"
-    print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    # One write, since several jobs may report at once.
+    stream.write(f"{line}\n".encode(encoding, "backslashreplace").decode(encoding))
 
 
 def say_json(report: dict[str, Any]) -> None:

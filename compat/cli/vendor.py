@@ -73,6 +73,8 @@ def _licence() -> bytes:
 
 
 def _refuse_to_lose_files(folder: Path) -> None:
+    if (module := folder.with_suffix(".py")).exists():
+        raise ValueError(f"{folder} would hide your module {module.name}. Choose another name.")
     if not folder.exists():
         return
     if not folder.is_dir():

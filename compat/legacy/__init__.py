@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ from .usage import Use
 __all__ = ["Installation", "Use", "install", "run", "uninstall"]
 
 _PACKAGES = ("jax", "jaxlib", "numpy", "scipy")
+_UNDER_RUN = "_compat_legacy.legacy"
 # By id. Holding them keeps the ids from being reused.
 _in_force: dict[int, Installation] = {}
 
@@ -101,6 +103,12 @@ def install(*, pretend: Mapping[str, str] | None = None, like: str | None = None
         like: The release of JAX whose results that code should get, random numbers included, as in
             ``"0.4.23"``. With none, results are the installed release's, and a change is logged.
     """
+    # `run` has loaded these files under another name, and two copies would change things twice.
+    running = sys.modules.get(_UNDER_RUN)
+    if running and running.__name__ != __name__ and running.__file__ == __file__:
+        theirs: Installation = running.install(pretend=pretend, like=like)
+        _in_force[id(theirs)] = theirs
+        return theirs
     if not isinstance(pretend, (Mapping, type(None))):
         raise TypeError(f"pretend must be a dict such as {{'oldlib': '0.4.23'}}, not {pretend!r}.")
     pretend = dict(pretend or {})
@@ -132,6 +140,7 @@ def uninstall() -> None:
     with LOCK:
         for installation in list(_in_force.values()):
             installation.uninstall()
+        _in_force.clear()
 
 
 def run(

@@ -76,8 +76,40 @@ def _find_top_trace(own: Function) -> Function:
     return find_top_trace
 
 
+def _linearize(own: Function) -> Function:
+    from .revived import linearization
+
+    return linearization.taking_wrapped_functions(own)
+
+
+def _trace_to_jaxpr_nounits(own: Function) -> Function:
+    def trace_to_jaxpr_nounits(*args: Any, **kwargs: Any) -> Any:
+        jaxpr, out_pvals, consts = own(*args, **kwargs)
+        # From 0.11, the variables of constants count as inputs until values are attached.
+        is_old = (wanted.release() or (0, 11)) < (0, 11) and len(jaxpr.constvars) != len(consts)
+        return jaxpr.with_consts(consts) if is_old else jaxpr, out_pvals, consts
+
+    return trace_to_jaxpr_nounits
+
+
+def _get_primitive_transpose(own: Function) -> Function:
+    from .revived.equations import with_added
+
+    def get_primitive_transpose(p: Any) -> Function:
+        rule = own(p)
+        if wanted.release() is None:
+            return rule
+        # Old code has been shown only the parameters that its release had.
+        return lambda *args, **params: rule(*args, **with_added(p, params))
+
+    return get_primitive_transpose
+
+
 ADAPTERS = {
     "jax.core.find_top_trace": _find_top_trace,
+    "jax.interpreters.ad.get_primitive_transpose": _get_primitive_transpose,
+    "jax.interpreters.ad.linearize": _linearize,
+    "jax.interpreters.partial_eval.trace_to_jaxpr_nounits": _trace_to_jaxpr_nounits,
     "jax.jit": _jit,
     "jax.lax.cond": _branching,
     "jax.lax.switch": _branching,

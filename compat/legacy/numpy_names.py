@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import inspect
 import pkgutil
 import sys
 from typing import Any
 
 import numpy as np
 
-from .._names.numpy_scipy import DROPPED
+from .._names.numpy_scipy import DROPPED, RENAMED_KEYWORDS
 from . import scipy_names
+from .forwarder import Forwarder
 
 
 def add_newdoc_ufunc(ufunc: Any, new_docstring: str) -> None:
@@ -78,6 +81,18 @@ _OURS: dict[str, Any] = {
     "numpy.PZERO": 0.0,
     **scipy_names.OURS,
 }
+
+
+@functools.cache
+def with_old_keywords(name: str, own: Any) -> Any:
+    renamed = RENAMED_KEYWORDS[name]
+    if renamed.keys() <= inspect.signature(own).parameters.keys():
+        return own
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return own(*args, **{renamed.get(key, key): value for key, value in kwargs.items()})
+
+    return Forwarder(f"numpy.{name}", own, call)
 
 
 def find(path: str, default: Any) -> Any:

@@ -12,7 +12,7 @@ from typing import Any
 
 from .._mirror.classes import AdaptedClass
 from .._mirror.lookup import ABSENT, REVIVED, own
-from .._names.numpy_scipy import HOLDERS
+from .._names.numpy_scipy import HOLDERS, RENAMED_KEYWORDS
 from .._names.table import children
 from .._python import fetches
 from .._python.after_import import AfterImport
@@ -81,7 +81,9 @@ class Patches:
             ]:
                 if (module := _loaded(path)) and id(module) not in self._modules:
                     missing = functools.partial(_missing_beside_jax, path)
-                    self._modules[id(module)] = ModuleHook(module, missing), [path]
+                    self._modules[id(module)] = (hook := ModuleHook(module, missing)), [path]
+                    for name in RENAMED_KEYWORDS if path == "numpy" else ():
+                        hook.replace(name, functools.partial(_changed_in_numpy, name))
             jax = _loaded("jax")
             is_first_time = jax and id(jax) not in self._modules
             for path in [*holders(), *supplied.modules()] if jax else ():
@@ -279,6 +281,12 @@ def _missing_beside_jax(module: str, name: str, frame: FrameType) -> Any:
     if found is not ABSENT:
         usage.record(path, frame)
     return found
+
+
+def _changed_in_numpy(name: str, present: Any, frame: FrameType) -> Any:
+    from . import numpy_names
+
+    return numpy_names.with_old_keywords(name, present)
 
 
 def _is_watched(module: str) -> bool:

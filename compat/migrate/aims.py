@@ -73,3 +73,5 @@ class Surroundings:
     # Whether a module may be the user's own, and so may set JAX up before it is imported.
     is_local: Callable[[str], bool] = lambda name: name not in _WELL_KNOWN
     mixes_import_forms: bool = False  # Its `from` imports are sorted among the plain ones.
+    # Whether some file uses a submodule of JAX, and leaves it to an import of this path to load it.
+    leans_on: Callable[[str], bool] = lambda path: False

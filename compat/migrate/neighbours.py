@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from . import files
@@ -16,6 +17,12 @@ from .support import PACKAGE
 
 _FROM = re.compile(r"\bfrom\s+[\w.]*?(\w+)\s+import\s+(\([^)]*\)|.*)")
 _ALIAS = re.compile(r"(\w+)\s+as\s+(\w+)")
+_IMPORT_LINE = re.compile(r"^[ \t]*(?:from|import) .*", re.M)
+_PLAIN_IMPORT = re.compile(r"^[ \t]*import ([\w.]+)[ \t]*(?:#|$)", re.M)
+_LATE_MODULE = re.compile(
+    r"(?<![\w.`])jax\.(?:(?:example_libraries|experimental|scipy)\.\w+"
+    r"|ad_checkpoint|export|extend|ffi|flatten_util|test_util)\b"
+)
 _ATTRIBUTE = re.compile(r"(?<!\w)(?=(\w+)\.(\w+))")
 
 
@@ -40,6 +47,9 @@ class Neighbours:
             places = (folder / each for folder in folders for each in (name, f"{name}.py"))
             return not name.isidentifier() or any(map(os.path.exists, places))
 
+        def leans_on(imported: str) -> bool:
+            return any(module in self._unloaded for module in _LATE_MODULE.findall(imported))
+
         return Surroundings(
             not document.cell_starts,  # A notebook's user types on.
             files.package_of(path),
@@ -48,6 +58,7 @@ class Neighbours:
             exports,
             is_local,
             _mixes_import_forms(path),
+            leans_on,
         )
 
     @functools.cached_property
@@ -55,18 +66,28 @@ class Neighbours:
         """Each module's last name, with a name that some file may take from it."""
         stems = {path.stem for path in self._paths}
         found: set[tuple[str, str]] = set()
-        for path in self._paths:
-            try:
-                is_small = path.is_file() and path.stat().st_size <= files.MAX_NOTEBOOK_BYTES
-                text = path.read_text("utf-8", "replace") if is_small else ""
-            except OSError:
-                continue
+        for text in self._texts():
             for module, names in _FROM.findall(text):
                 found.update((module, name) for name in re.findall(r"\w+|\*", names))
             aliases = {alias: name for name, alias in _ALIAS.findall(text) if name in stems}
             pairs = set(_ATTRIBUTE.findall(text))
             found.update((aliases.get(holder, holder), name) for holder, name in pairs)
         return {pair for pair in found if pair[0] in stems}
+
+    @functools.cached_property
+    def _unloaded(self) -> set[str]:
+        """The submodules that `import jax` may leave out, and some file uses with no import."""
+        found: set[str] = set()
+        for text in self._texts():
+            used = _LATE_MODULE.findall(_IMPORT_LINE.sub("", text))
+            found |= set(used) - set(_LATE_MODULE.findall(" ".join(_PLAIN_IMPORT.findall(text))))
+        return found
+
+    def _texts(self) -> Iterator[str]:
+        for path in self._paths:
+            with contextlib.suppress(OSError):
+                if path.is_file() and path.stat().st_size <= files.MAX_NOTEBOOK_BYTES:
+                    yield path.read_text("utf-8", "replace")
 
 
 def _mixes_import_forms(path: Path) -> bool:

@@ -55,6 +55,9 @@ def may_go(source: Source, scopes: Scopes, binding: Binding, around: Surrounding
     loads_more = isinstance(statement, ast.Import) and binding.alias.name != binding.path
     if loads_more and source.text.count(binding.alias.name) < 2:
         return False
+    is_plain = isinstance(statement, ast.Import)
+    if around.leans_on(binding.alias.name if is_plain else binding.path):
+        return False
     if binding.place.scope is not scopes.module:
         return True
     doctests = (

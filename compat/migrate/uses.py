@@ -62,6 +62,9 @@ class Uses:
         ]
         # The paths that the file itself puts on JAX, and the first statement that does.
         self.assigned: dict[str, Position] = {}
+        for reference in scopes.references.values():
+            if support.is_jax(path := _patched_by_text(reference)):
+                self.assigned[path] = (0, 0)
         self.expressions = [
             use for reference in scopes.references.values() for use in self._uses(reference)
         ]
@@ -123,15 +126,18 @@ class Uses:
 
     def change_in(self, use: Use, path: str) -> str:
         """As `changed_call`, whatever guards the use, were it to call this path."""
-        call = use.reference and self.call(use.reference)
-        if not (
-            use.reference and call and support.supplied(path) & use.live & self.flow.aim.releases
-        ):
+        adapted = support.supplied(path) & use.live & self.flow.aim.releases
+        if not (use.reference and adapted):
+            return ""
+        floor = support.listed(adapted & -adapted)[0]
+        if use.reference.node in getattr(use.reference.parent, "decorator_list", ()):
+            return call_forms.change_in(path, 1, (), floor)
+        if not (call := self.call(use.reference)):
             return ""
         is_unpacked = any(isinstance(argument, ast.Starred) for argument in call.args)
         is_unpacked |= len(use.keywords) < len(call.keywords)
         is_whole = call.func is use.reference.node and not is_unpacked
-        return call_forms.change_in(path, len(call.args) if is_whole else None, use.keywords)
+        return call_forms.change_in(path, len(call.args) if is_whole else None, use.keywords, floor)
 
     def has_fallback(self, fault: Fault) -> bool:
         """Whether the handler of a fault turns to some other part of JAX."""
@@ -203,6 +209,14 @@ def _error(use: Use) -> str:
     module = getattr(use.place.statement, "module", use.path)
     is_missing = support.standing(module).absent == support.standing(use.path).absent
     return "ModuleNotFoundError" if is_missing and not module.startswith(MIRROR) else "ImportError"
+
+
+def _patched_by_text(reference: Reference) -> str:
+    """As in ``mock.patch("jax.jit")`` and ``monkeypatch.setattr("jax.jit", ...)``."""
+    call = reference.parent
+    if isinstance(call, ast.Call) and call.args and last_name(call.func) in ("patch", "setattr"):
+        return str(call.args[0].value) if isinstance(call.args[0], ast.Constant) else ""
+    return ""
 
 
 def _set_by_call(reference: Reference) -> str:

@@ -37,6 +37,6 @@ def test_the_manual_lists_each_change_under_the_right_heading():
         is_bug = {each: not (restorer_of(each).old or restorer_of(each).hooks) for each in entries}
         return [(each.since, each.what) for each in entries if is_bug[each] == are_bugs]
 
-    parts = (ROOT / "docs/results.md").read_text().split("## Bugs that stay fixed")
+    parts = (ROOT / "docs/results.md").read_text().split("## What is only logged")
     listed = [re.findall(r"^\| (0\.[\d.]+) \| (.*) \|$", part, re.M) for part in parts]
     assert listed == [rows(False), rows(True)]

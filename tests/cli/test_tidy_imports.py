@@ -75,3 +75,14 @@ def test_an_import_that_something_else_needs_stays(here, capsys, other, more):
     tree(here, {"a.py": f"import jax\n\nf = jax.tree_map\n{more}", "b.py": other})
     command(capsys, "migrate", "--write", ".")
     assert (here / "a.py").read_text().startswith("import compat\nimport jax  # noqa: F401\n")
+
+
+@pytest.mark.parametrize(
+    ("statement", "name"),
+    [("import jax.extend.core", "jax.extend"), ("import jax.extend as jex", "jex")],
+)
+def test_an_import_stays_if_it_loads_a_submodule_for_another_file(here, capsys, statement, name):
+    (here / "a.py").write_text(f"{statement}\n\njit_p = {name}.core.primitives.jit_p\n")
+    (here / "b.py").write_text("import jax\n\np = jax.extend.core.Primitive('p')\n")
+    command(capsys, "migrate", "--write", "--jax", ">=0.4.35", ".")
+    assert f"{statement}  # noqa: F401" in (here / "a.py").read_text()

@@ -63,3 +63,10 @@ def test_an_update_replaces_only_what_it_wrote(here, capsys):
 def test_a_name_that_cannot_be_imported_is_refused(here, capsys):
     assert command(capsys, "vendor", "my-compat")[0] == 2
     assert list(here.iterdir()) == []
+
+
+def test_a_folder_that_would_hide_a_module_is_refused(here, capsys):
+    (here / "_compat.py").touch()
+    status, _, err = command(capsys, "vendor", "_compat")
+    assert (status, "would hide your module _compat.py" in err) == (2, True)
+    assert not (here / "_compat").exists()

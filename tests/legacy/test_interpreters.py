@@ -174,3 +174,21 @@ def test_a_closed_jaxpr_opens(like_the_oldest):
     assert [isinstance(each, jax.core.ClosedJaxpr) for each in (closed, closed.jaxpr)] == [1, 0]
     assert closed.jaxpr is closed.jaxpr
     assert jax.core.eval_jaxpr(closed.jaxpr, [], -2.0) == [2]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_linearized_jaxpr_is_transposed_by_hand():
+    with legacy.install(like="0.4.13"):
+        from jax import linear_util
+        from jax.interpreters import ad
+
+        assert not ad.config.jax_enable_x64
+        function = linear_util.wrap_init(lambda x: [jnp.sin(x)])
+        [value], _, jaxpr, consts = ad.linearize(function, jnp.zeros(2), has_aux=False)
+        assert (value.tolist(), len(jaxpr.constvars), len(jaxpr.invars)) == ([0, 0], 1, 1)
+        [equation] = jaxpr.eqns
+        linear = ad.UndefinedPrimal(jaxpr.invars[0].aval)
+        inputs = [linear if each is jaxpr.invars[0] else consts[0] for each in equation.invars]
+        rule = ad.get_primitive_transpose(equation.primitive)
+        found = rule(jnp.full(2, 3.0), *inputs, **equation.params)
+        assert [each.tolist() for each in found if each is not None] == [[3, 3]]

@@ -80,3 +80,33 @@ def test_unhashable_parameters_are_not_taken_for_one_another(installed):
     mlir.register_lowering(scale, mlir.lower_fun(lambda x, table: x * table["by"], False))
     both = jax.jit(lambda x: (scale.bind(x, table={"by": 2}), scale.bind(x, table={"by": 3})))
     assert both(5) == (10, 15)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x, like: x.astype(like),
+        lambda x, like: jnp.zeros(2, like),
+        lambda x, like: jnp.array(x, dtype=like),
+        lambda x, like: jnp.asarray(x, like),
+        lambda x, like: jnp.full(2, 1, dtype=like),
+        lambda x, like: jnp.arange(2, dtype=like),
+    ],
+)
+def test_a_traced_array_stands_for_its_dtype(installed, call):
+    assert jax.eval_shape(call, jnp.ones(2), jnp.ones(2, "int8")).dtype == "int8"
+
+
+def test_a_struct_carries_a_named_shape_and_is_not_traced_without_it(installed):
+    struct = jax.ShapeDtypeStruct((), bool, {"label": 3})
+    assert struct.named_shape == {"label": 3}
+    assert jax.ShapeDtypeStruct((), bool, {}).named_shape == {}
+    if RELEASE >= (0, 4, 34):
+        with pytest.raises(NotImplementedError, match="Named shapes went with xmap"):
+            jax.eval_shape(lambda x: x, struct)
+
+
+def test_numpy_takes_its_old_keywords(installed):
+    assert np.reshape(np.ones((2, 2)), newshape=[-1]).shape == (4,)
+    assert np.quantile([1, 2], 0.4, interpolation="lower") == 1
+    assert {vars(np)["reshape"]: "found"}[np.reshape] == "found"  # As __array_function__ asks.

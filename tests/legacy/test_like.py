@@ -155,7 +155,7 @@ def test_like_gives_the_old_result_in_silence_or_logs_a_bug(entry, caplog):
     is_bug = not (restorer_of(entry).old or restorer_of(entry).hooks)
     stays_fixed = is_bug and numbers(entry.since) <= JAX_RELEASE
     assert holds(entry.shows, scope()) != stays_fixed
-    assert ["was a bug" in line for line in logged(caplog)] == [True] * stays_fixed
+    assert [restorer_of(entry).why_not in line for line in logged(caplog)] == [True] * stays_fixed
 
 
 @each_entry

@@ -156,3 +156,11 @@ def test_the_error_for_a_lost_name_speaks_to_someone_who_cannot_edit_the_library
     ways = r"later release of oldlib, or install a JAX that has it \(0\.4\.13 to .*supply\('jax"
     with pytest.raises(AttributeError, match=ways):
         exec("jax.lax.pdot", {"__name__": "oldlib.layers", "jax": jax})
+
+
+def test_the_registry_of_tree_nodes_takes_apart_and_builds(installed):
+    from jax._src.tree_util import _registry
+
+    children, keys = _registry[dict].to_iter({"b": 2, "a": 1})
+    assert _registry[dict].from_iter(keys, [10 * each for each in children]) == {"a": 10, "b": 20}
+    assert (list in _registry, int in _registry) == (True, False)

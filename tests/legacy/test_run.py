@@ -80,6 +80,20 @@ print(jax.util.safe_map is safe_map, jax.tree_map(abs, [-3]))
     assert (done.stdout, done.stderr) == ("[1] True\n2\nTrue [3]\n", "")
 
 
+def test_an_install_in_the_script_changes_nothing_twice(tmp_path):
+    (tmp_path / "main.py").write_text("""
+import compat.legacy, jax
+method = jax.stages.Compiled.cost_analysis
+compat.legacy.install().supply("jax.long_gone", 7)
+print(jax.stages.Compiled.cost_analysis is method, jax.long_gone)
+compat.legacy.uninstall()
+print(jax.tree_map(abs, [-1]))
+jax.long_gone
+""")
+    done = finish(start(tmp_path / "main.py"))
+    assert (done.stdout, done.returncode) == ("True 7\n[1]\n", 1)
+
+
 def test_threads_may_import_old_modules_at_once(tmp_path):
     (tmp_path / "main.py").write_text("""
 import concurrent.futures, faulthandler, sys, jax

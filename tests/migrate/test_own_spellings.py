@@ -89,3 +89,24 @@ def test_an_ignored_line_is_passed_over(text):
     assert rewrite(text) == rewrite(text, jax="newest") == (text, [])
     marked_in_a_string = text.replace("# jax-compat: ignore", "; '# jax-compat: ignore'")
     assert rewrite(marked_in_a_string).source != marked_in_a_string
+
+
+@pytest.mark.parametrize(
+    ("code", "settled", "before"),
+    [
+        ("@jax.tree_util.register_dataclass\nclass State: ...", "0.4.36", "0.4.35"),
+        ("jax.tree_util.register_dataclass(State)", "0.4.36", "0.4.35"),
+        ("jax.nn.softmax(x, where=mask)", "0.4.27", "0.4.26"),
+        ("jax.pure_callback(f, x, x, vmap_method='expand_dims')", "0.4.35", "0.4.34"),
+    ],
+)
+def test_a_call_is_left_alone_from_the_release_that_settled_it(code, settled, before):
+    text = f"import jax\n{code}\n"
+    assert rewrite(text, jax=f">={settled}").source == text
+    assert "compat.jax" in rewrite(text, jax=f">={before}").source
+
+
+def test_a_name_that_the_file_patches_by_its_path_stays_jaxs():
+    text = "import jax\nfrom unittest import mock\nwith mock.patch('jax.pure_callback'):\n"
+    text += "    jax.pure_callback(f, x, x)\n"
+    assert rewrite(text, jax="all").source == text

@@ -10,6 +10,16 @@ def _in(module: str, names: str) -> str:
     return " ".join(f"jax.{module}.{name}" for name in names.split())
 
 
+DECOMPOSING = " ".join(
+    [
+        _in("numpy.linalg", "eig eigh eigvals svd"),
+        _in("scipy.linalg", "eigh schur svd"),
+        _in("lax.linalg", "eig eigh schur svd"),
+        "jax.numpy.roots jax.random.multivariate_normal",
+    ]
+)
+
+
 def _masses(distributions: str) -> str:
     return " ".join(_in(f"scipy.stats.{name}", "pmf logpmf") for name in distributions.split())
 
@@ -154,6 +164,15 @@ _NUMBERS = [
         paths="jax.numpy.arange",
         shows="jnp.arange(1000, 1001, 0.001)[-1] < 1000.99",
         by="like.arithmetic:ARANGE",
+    ),
+    Changed(
+        "decompositions",
+        since="0.12.2",
+        what="jaxlib has a LAPACK of its own, so eigenvectors and singular vectors may have other "
+        "signs or another order.",
+        paths=DECOMPOSING,
+        shows="jnp.linalg.eigh(np.eye(4, dtype='f') + np.float32(1e-10))[1][0, 0] == 1",
+        by="like.linear_algebra:DECOMPOSITIONS",
     ),
     Changed(
         "batched solve",

@@ -117,8 +117,7 @@ _ARGUMENTS = [
         since="0.8.0",
         what="An array could be given for its dtype.",
         shows="jnp.zeros(1, dtype=jnp.int8(1)).dtype == 'int8'",
-        by="revived.loose_calls:arrays_as_dtypes",
-        paths=_in_numpy("array asarray zeros ones full"),
+        by="revived.loose_rules:arrays_as_dtypes",
     ),
     Stricter(
         "sym_pos",

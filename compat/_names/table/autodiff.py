@@ -76,7 +76,7 @@ ENTRIES = [
         advice=_CUSTOM,
     ),
     Gone("jax.interpreters.ad.unpair_pval", advice=_CALLS),
-    Gone("jax.interpreters.ad.config", advice=_CONFIG),
+    Revived("jax.interpreters.ad.config", revived_by="small_names", advice=_CONFIG),
     Gone("jax.interpreters.ad", names="recast_to_float0 replace_float0s", advice=_FLOAT0),
     Revived("jax.interpreters.ad.reducing_transposes", revived_by="old_tables", advice=_REDUCING),
     Gone("jax.interpreters.ad.vjp", advice=_VJP),

@@ -96,7 +96,7 @@ ENTRIES = [
         names="instantiate_const_at partial_eval_jaxpr_custom_rule_not_implemented recipe_to_eqn",
         advice=_STEP,
     ),
-    Gone("jax.interpreters.partial_eval.config", advice=_CONFIG),
+    Revived("jax.interpreters.partial_eval.config", revived_by="small_names", advice=_CONFIG),
     Gone(
         "jax.interpreters.partial_eval",
         names="""

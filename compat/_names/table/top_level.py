@@ -59,7 +59,7 @@ ENTRIES = [
         "jax.pure_callback",
         by="top_level.callbacks",
         change="Takes `vectorized` or any `vmap_method`. With neither, `vmap` is a loop.",
-        steady=NO_CALL,
+        steady=Steady(most=-1, settled="0.4.35", once_given="vmap_method"),
         legacy=KeepWhile(lambda known: "vmap_method" not in known),
     ),
     Moved(
@@ -155,7 +155,7 @@ ENTRIES = [
         names="softmax log_softmax",
         by="top_level.activations:softmax",
         change="Takes `initial`, and `where` without it.",
-        steady=Steady(most=2, without="where"),
+        steady=Steady(most=2, without="where", settled="0.4.27", once_given="where"),
         legacy=ADAPT,
     ),
     Adapted(

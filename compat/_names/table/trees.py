@@ -8,6 +8,7 @@ from ..entries import (
     Adapted,
     Moved,
     Revived,
+    Steady,
     Supplied,
 )
 
@@ -81,7 +82,7 @@ ENTRIES = [
         "jax.tree_util.register_dataclass",
         by="trees.pytrees",
         change="Finds the fields itself if given none, and takes `drop_fields`.",
-        steady=BY_KEYWORDS,
+        steady=Steady(least=3, settled="0.4.36"),
         legacy=ADAPT,
     ),
     Adapted(

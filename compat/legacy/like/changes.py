@@ -67,7 +67,7 @@ def log_change(path: str, entry: Changed) -> None:
     restorer = restorer_of(entry)
     remedy = f"--like with a release before {entry.since} gives the old result."
     if not (restorer.old or restorer.hooks):
-        remedy = "The old result was a bug, and --like does not bring it back."
+        remedy = restorer.why_not
     message = f"{path} changed in JAX {entry.since}. {entry.what} {remedy}"
     usage.record_change(path, message, outsider(sys._getframe(1)))
 

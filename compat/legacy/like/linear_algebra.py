@@ -7,7 +7,8 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from .operands import as_inexact, kind
+from ..._names.behaviour.changed_results import DECOMPOSING
+from .operands import always, as_inexact, kind
 from .restorer import Function, Restorer
 
 
@@ -30,3 +31,21 @@ TOEPLITZ = Restorer(
 )
 
 MATRIX_POWER = Restorer(lambda a, n: kind(a) in "biu", lambda own, a, n: own(as_inexact(a), n))
+
+_EQUALLY_RIGHT = "Either result is right, and --like cannot bring the old one back."
+
+
+def _gives_vectors(a: Any, full_matrices: bool = True, compute_uv: bool = True, **_: Any) -> bool:
+    return compute_uv
+
+
+def _factorises(*args: Any, method: str = "cholesky", **_: Any) -> bool:
+    return [*args[5:], method][0] != "cholesky"
+
+
+def _decomposition(path: str) -> Restorer:
+    affects = {"svd": _gives_vectors, "multivariate_normal": _factorises}
+    return Restorer(affects.get(path.rpartition(".")[2], always), why_not=_EQUALLY_RIGHT)
+
+
+DECOMPOSITIONS = {path: _decomposition(path) for path in DECOMPOSING.split()}

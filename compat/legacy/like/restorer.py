@@ -11,7 +11,7 @@ Watch = Callable[[str, Function], Function]
 
 
 class Restorer(NamedTuple):
-    """With neither ``old`` nor ``hooks``, the old result was a bug, and the call is only logged.
+    """With neither ``old`` nor ``hooks``, the call is only logged, with ``why_not``.
 
     An entry whose functions take different arguments names a dict of these, by path.
     """
@@ -24,3 +24,4 @@ class Restorer(NamedTuple):
     hooks: Callable[[], Iterable[Any]] | None = None
     # Yields hooks that watch what is not fetched from a module: a method, or a part of JAX's own.
     watches: Callable[[Watch], Iterable[Any]] | None = None
+    why_not: str = "The old result was a bug, and --like does not bring it back."

@@ -52,7 +52,7 @@ MESH_AXES = Restorer(lambda *args, axis_types=None, **_: not (args[2:] or axis_t
 
 def _costs_in_list(own: Function, compiled: Any) -> Any:
     costs = own(compiled)
-    return None if costs is None else [costs]
+    return [costs] if isinstance(costs, dict) else costs
 
 
 def _watch_costs(watch: Watch) -> Iterator[Swap]:

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, ClassVar, NoReturn
 
 import jax
 
+from ..._dispatch.choices import first_found, optional
 from ..._dispatch.primitives import Tracer
 from ..._dispatch.release import JAX_RELEASE
-from ..hooks import Swap
+from ..hooks import Entry, Swap
 from ..owners import ArrayImpl
+
+_types_of_values = first_found("table of types", "jax._src.core:pytype_aval_mappings")
+_types_of_arguments = optional(
+    "table of arguments' types", "jax._src.api_util:_shaped_abstractify_handlers", until=(0, 4, 38)
+)
 
 
 class ArrayMembers:
@@ -110,16 +116,39 @@ def empty_as_false() -> Iterator[Swap]:
     yield Swap(ArrayImpl, "__bool__", lambda array: bool(array.size) and own(array))
 
 
-def named_shape_of_structs() -> Iterator[Swap]:
+class _Labelled(jax.ShapeDtypeStruct):
+    """A struct whose named shape only carries a label, as numpyro's do. It cannot be traced."""
+
+    __slots__ = ()
+    by_id: ClassVar[dict[int, Any]] = {}  # The base class has no room for it.
+
+    @property
+    def named_shape(self) -> Any:
+        return self.by_id[id(self)]
+
+    def __del__(self) -> None:
+        self.by_id.pop(id(self), None)
+
+
+def _refuse_named_shape(struct: Any) -> NoReturn:
+    raise NotImplementedError("Named shapes went with xmap, so JAX cannot trace one.")
+
+
+def named_shape_of_structs() -> Iterator[Swap | Entry]:
     own: Any = jax.ShapeDtypeStruct.__init__
 
     @functools.wraps(own)
     def initialise(self: Any, /, *args: Any, **kwargs: Any) -> None:
+        label = None
         if len(args) > 2 or "named_shape" in kwargs:
             kwargs.update(zip(("named_shape", "sharding"), args[2:]))
             args = args[:2] if len(args) <= 4 else args
-            if kwargs.pop("named_shape"):
-                raise TypeError("Named shapes went with xmap, so named_shape must be empty.")
+            label = kwargs.pop("named_shape")
         own(self, *args, **kwargs)
+        if label:
+            object.__setattr__(self, "__class__", _Labelled)
+            _Labelled.by_id[id(self)] = dict(label)
 
     yield Swap(jax.ShapeDtypeStruct, "__init__", initialise)
+    for table in filter(None, (_types_of_values, _types_of_arguments)):
+        yield Entry(table, _Labelled, _refuse_named_shape)

@@ -161,6 +161,10 @@ def without_added(primitive: Any, params: Params) -> dict[str, Any]:
     }
 
 
+def with_added(primitive: Any, params: Params) -> Params:
+    return {**_added_defaults(primitive.name), **params} if _binds_leniently(primitive) else params
+
+
 def _was_there(parameter: str) -> bool:
     like = wanted.release()
     return bool(like and parameter in behaviour.rows() and behaviour.is_past(parameter, like))

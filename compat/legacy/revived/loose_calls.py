@@ -57,11 +57,6 @@ def scalars_as_vectors(own: Function, a: Any, **kwargs: Any) -> Any:
 
 
 @_retrying
-def arrays_as_dtypes(own: Function, *args: Any, dtype: Any, **kwargs: Any) -> Any:
-    return own(*args, dtype=dtype.dtype if isinstance(dtype, jax.Array) else dtype, **kwargs)
-
-
-@_retrying
 def canonical_dtypes(own: Function, x: Any, *, canonicalize: bool) -> Any:
     is_numpy = isinstance(x, (np.ndarray, np.generic, np.dtype))
     found = np.result_type(x) if is_numpy else own(x)

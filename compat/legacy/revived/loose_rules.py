@@ -20,6 +20,10 @@ from ..insiders import is_insider
 
 _PARTIAL_EVAL = "jax._src.interpreters.partial_eval"
 _MLIR = "jax._src.interpreters.mlir"
+_DTYPES = "jax._src.dtypes"
+_read_dtype = optional(
+    "reader of users' dtypes", f"{_DTYPES}:check_and_canonicalize_user_dtype", since=(0, 7, 2)
+)
 _cached = optional(
     "cached abstract evaluation", f"{_PARTIAL_EVAL}:_cached_abstract_eval", since=(0, 7)
 )
@@ -111,6 +115,14 @@ def _is_exact(value: Any) -> bool:
     return getattr(dtype, "kind", "") in ("b", "i", "u") or jax.dtypes.issubdtype(
         dtype, jax.dtypes.prng_key
     )
+
+
+def arrays_as_dtypes() -> Iterator[Swap]:
+    @functools.wraps(_read_dtype)
+    def read(dtype: Any, *args: Any, **kwargs: Any) -> Any:
+        return _read_dtype(dtype.dtype if isinstance(dtype, jax.Array) else dtype, *args, **kwargs)
+
+    yield Swap(sys.modules[_DTYPES], _read_dtype.__name__, read)
 
 
 def specs_as_json() -> Iterator[Swap]:

@@ -64,6 +64,8 @@ xla_call_p = Primitive("xla_call")
 custom_jvp_call_jaxpr_p = Primitive("custom_jvp_call_jaxpr")
 custom_vjp_call_jaxpr_p = Primitive("custom_vjp_call_jaxpr")
 
+config = jax.config
+
 AttributeKeyPathEntry = jax.tree_util.GetAttrKey
 GetitemKeyPathEntry = jax.tree_util.DictKey
 
