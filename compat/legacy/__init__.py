@@ -20,8 +20,8 @@ __all__ = ["Installation", "Use", "install", "run", "uninstall"]
 
 _PACKAGES = ("jax", "jaxlib", "numpy", "scipy")
 _UNDER_RUN = "_compat_legacy.legacy"
-# By id. Holding them keeps the ids from being reused.
-_in_force: dict[int, Installation] = {}
+# By id. Holding them keeps the ids from being reused. None stands for `run`.
+_in_force: dict[int, Installation | None] = {}
 
 
 class Installation:
@@ -138,9 +138,9 @@ def install(*, pretend: Mapping[str, str] | None = None, like: str | None = None
 def uninstall() -> None:
     """Undo every call of `install`. Code keeps the objects that it has already imported."""
     with LOCK:
-        for installation in list(_in_force.values()):
+        for installation in filter(None, list(_in_force.values())):
             installation.uninstall()
-        _in_force.clear()
+            _in_force.pop(id(installation), None)
 
 
 def run(

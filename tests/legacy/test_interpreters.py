@@ -183,7 +183,7 @@ def test_a_linearized_jaxpr_is_transposed_by_hand():
         from jax.interpreters import ad
 
         assert not ad.config.jax_enable_x64
-        function = linear_util.wrap_init(lambda x: [jnp.sin(x)])
+        function = linear_util.wrap_init(lambda x: [lax.sin(x)])
         [value], _, jaxpr, consts = ad.linearize(function, jnp.zeros(2), has_aux=False)
         assert (value.tolist(), len(jaxpr.constvars), len(jaxpr.invars)) == ([0, 0], 1, 1)
         [equation] = jaxpr.eqns

@@ -112,9 +112,12 @@ def _between_counts(formula: Function, is_log: bool) -> Restorer:
     def old(own: Function, *args: Any, **kwargs: Any) -> Any:
         now = own(*args, **kwargs)
         given = {name: jnp.asarray(x, now.dtype) for name, x in bound(args, kwargs).items()}
-        k = given.pop("k") - given.pop("loc")
-        log_mass, applies = formula(k, **given)
-        return jnp.where(applies & (k % 1 > 0), log_mass if is_log else jnp.exp(log_mass), now)
+        k, loc = given.pop("k"), given.pop("loc")
+        # betabinom alone rounded the count down.
+        log_mass, applies = formula((jnp.floor(k) if formula is _betabinom else k) - loc, **given)
+        return jnp.where(
+            applies & ((k - loc) % 1 > 0), log_mass if is_log else jnp.exp(log_mass), now
+        )
 
     return Restorer(affects, old)
 
