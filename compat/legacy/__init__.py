@@ -20,8 +20,8 @@ __all__ = ["Installation", "Use", "install", "run", "uninstall"]
 
 _PACKAGES = ("jax", "jaxlib", "numpy", "scipy")
 _UNDER_RUN = "_compat_legacy.legacy"
-# By id. Holding them keeps the ids from being reused. None stands for `run`.
-_in_force: dict[int, Installation | None] = {}
+# By id. Holding them keeps the ids from being reused.
+_in_force: dict[int, Installation] = {}
 
 
 class Installation:
@@ -50,7 +50,7 @@ class Installation:
                 table.pop(id(self), None)
             while self._members:
                 self._members.pop().undo()
-            if not _in_force:
+            if not (_in_force or id(PATCHES) in usage.LOGS):  # The second is `run`.
                 PATCHES.undo()
         PATCHES.follow_wanted_release()
 
@@ -138,7 +138,7 @@ def install(*, pretend: Mapping[str, str] | None = None, like: str | None = None
 def uninstall() -> None:
     """Undo every call of `install`. Code keeps the objects that it has already imported."""
     with LOCK:
-        for installation in filter(None, list(_in_force.values())):
+        for installation in list(_in_force.values()):
             installation.uninstall()
             _in_force.pop(id(installation), None)
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import functools
 import inspect
 import os
+import re
 from types import FrameType, ModuleType
 from typing import Any
 
 from .._dispatch.choices import first_found, is_missing
+from .._dispatch.primitives import Primitive
 from .._dispatch.release import DESCRIPTION, JAX_RELEASE
 from .._mirror.classes import AdaptedClass
 from .._mirror.lookup import ABSENT
@@ -56,7 +58,15 @@ def _find(path: str) -> Any:
     if found is ABSENT and isinstance(entry, Revived) and not _alias_of(path):
         module, _, name = entry.revived_by.partition(":")
         return code_behind(f"revived.{module}:{name or path.rpartition('.')[2]}")
+    if found is ABSENT and entry is not None and re.fullmatch(r"jax\.lax\.\w+_p", path):
+        return _key_for_rules(path.rpartition(".")[2].removesuffix("_p"))
     return found
+
+
+@functools.cache
+def _key_for_rules(name: str) -> Any:
+    """A lost primitive is in no equation, but old code may still give it a rule."""
+    return Primitive(name)
 
 
 def _alias_of(path: str) -> str:

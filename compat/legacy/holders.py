@@ -13,6 +13,8 @@ from .successors import SUCCESSORS
 
 # These go on top of the table's adapters. The mirror has no use for them.
 ADAPTERS = {**lenience.ADAPTERS, **retracing.ADAPTERS}
+# Each has a function of its name in `revived.stand_ins`, which is asked at every fetch.
+STAND_INS = ("jax.ad", "jax.interpreters.ad.JVPTracer")
 
 
 class Holder(NamedTuple):
@@ -23,7 +25,7 @@ class Holder(NamedTuple):
 @functools.cache
 def holders() -> dict[str, Holder]:
     """Each module's names by its path, with parents before their children."""
-    changed = {*ADAPTERS, *version.PATHS}
+    changed = {*ADAPTERS, *STAND_INS, *version.PATHS}
     changed.update(path for entry in SHOWN for path in entry.paths.split())
     for entry in entries():
         if isinstance(entry, Adapted):

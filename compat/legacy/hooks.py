@@ -19,6 +19,7 @@ from .._python.pickling import reduce_module
 from . import usage
 from .forwarder import Forwarder
 from .insiders import is_insider
+from .like import wanted
 
 
 class ModuleHook:
@@ -36,7 +37,7 @@ class ModuleHook:
         class Hooked(base):
             def __getattr__(self, name: str) -> Any:
                 frame = sys._getframe(1)
-                if hook.is_active and wants_old_name(name, frame):
+                if hook.is_active and wants_old_name(name, frame, self.__name__):
                     found = missing(name, frame)
                     if found is not ABSENT:
                         return found
@@ -80,10 +81,13 @@ class ModuleHook:
             self._module.__class__ = self._base
 
 
-def wants_old_name(name: str, frame: FrameType) -> bool:
-    # Code that asks whether a name is there has a branch for this release, and gets the truth.
+def wants_old_name(name: str, frame: FrameType, module: str = "") -> bool:
     is_special = name.startswith("__") and name != "__version__"
-    return not (is_special or is_insider(frame) or fetches.how(frame) is How.PROBE)
+    if is_special or is_insider(frame):
+        return False
+    # Code that asks whether a name is there has a branch for this release, and gets the truth.
+    # If it was written for the wanted one, its other branch is for a JAX that is older still.
+    return fetches.how(frame) is not How.PROBE or wanted.had(f"{module}.{name}")
 
 
 class _Replaced:

@@ -96,10 +96,9 @@ def _is_in_foreground() -> bool:
 
 def start() -> None:
     """In the script's process: put the old names in force as soon as there is a module for them."""
-    from . import _in_force, usage
+    from . import usage
     from .patches import PATCHES
 
-    _in_force[id(PATCHES)] = None  # So that the script's own installation does not undo it all.
     log = usage.LOGS[id(PATCHES)] = {}
     if like := numbers(os.environ.get(_LIKE, "")):
         wanted.want(id(PATCHES), like)

@@ -19,7 +19,7 @@ from .._python.after_import import AfterImport
 from .._python.fetches import How
 from .._python.lazy_imports import HAS_LAZY_IMPORTS, are_all_lazy, is_guessing
 from . import supplied, usage, version
-from .holders import holders, needs_hook
+from .holders import STAND_INS, holders, needs_hook
 from .hooks import MemberHook, ModuleHook
 from .insiders import is_insider
 from .libraries import REPAIRS
@@ -265,6 +265,10 @@ def _changed(path: str, present: Any, frame: FrameType) -> Any:
     if path in version.PATHS:
         # YAML and HDF5 writers refuse a subclass of str.
         return present if fetches.is_put_in_dict(frame) else version.VersionText(present, path)
+    if path in STAND_INS:
+        from .revived import stand_ins
+
+        return getattr(stand_ins, path.rpartition(".")[2])(present)
     found = _answers().changed(path, present) if callable(present) else present
     if type(found) is not AdaptedClass:
         return found

@@ -16,7 +16,7 @@ from .hooks import MemberHook, Swap
 from .like import wanted
 from .methods import replacements
 from .owners import classes_of
-from .revived import equations, jit_name, pickles
+from .revived import ancient_members, equations, jit_name, pickles
 from .revived.configuration import lost_options
 
 Function = Callable[..., Any]
@@ -58,6 +58,7 @@ def hooks() -> Iterator[Any]:
         if _is_refused(rule) and not (rule.paths or rule.only_like):
             yield from code_behind(rule.by)()
     yield from lost_options()
+    yield from ancient_members.hooks()
     yield from pickles.hooks()
     yield from jit_name.hooks()
     for entry in MEMBERS:

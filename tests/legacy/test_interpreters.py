@@ -1,5 +1,8 @@
 """The stack of traces, old traces and interpreters of jaxprs. This file plays the old library."""
 
+import functools
+from unittest import mock
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -192,3 +195,38 @@ def test_a_linearized_jaxpr_is_transposed_by_hand():
         rule = ad.get_primitive_transpose(equation.primitive)
         found = rule(jnp.full(2, 3.0), *inputs, **equation.params)
         assert [each.tolist() for each in found if each is not None] == [[3, 3]]
+
+
+def test_grads_tracers_pass_for_those_of_jvp(like_the_oldest):
+    def square(x):
+        seen.append((isinstance(x, jax.interpreters.ad.JVPTracer), isinstance(x, jax.ad.JVPTracer)))
+        return x * x
+
+    seen = []
+    for transform in (jax.grad, jax.jit, lambda f: lambda x: jax.jvp(f, (x,), (x,))):
+        transform(square)(3.0)
+    assert seen == [(True, True), (False, False), (True, True)]
+
+
+def test_a_table_of_rules_by_name_finds_jit_or_is_logged(installed, caplog):
+    [equation] = jax.make_jaxpr(jax.jit(lambda x: x + x))(1.0).eqns
+    assert (equation.primitive.name in {"pjit": 1}) != ('no longer "pjit"' in caplog.text)
+
+
+def test_a_test_for_a_concrete_type_is_true_or_is_logged(installed, caplog):
+    is_concrete = isinstance(jax.core.get_aval(jnp.ones(1)), jax.core.ConcreteArray)
+    assert is_concrete != ("no type is a ConcreteArray" in caplog.text)
+
+
+def test_an_equation_is_bound_again_through_a_wrapper_and_from_jaxs_own_frames(installed):
+    own = lax.cos_p.bind
+    with mock.patch.object(lax.cos_p, "bind", lambda *args, **params: own(*args, **params)):
+        assert lax.cos(0.0) == 1
+    [equation] = jax.make_jaxpr(lax.sin)(1.0).eqns
+    _, params = equation.primitive.get_bind_params(equation.params)
+    assert jax.jit(jax.grad(functools.partial(equation.primitive.bind, **params)))(0.0) == 1
+
+
+def test_a_lost_primitive_is_still_a_key_for_rules(installed):
+    assert {lax.random_gamma_grad_p: "rule"}[lax.random_gamma_grad_p] == "rule"
+    assert lax.random_gamma_grad_p.name == "random_gamma_grad"

@@ -1,5 +1,8 @@
 """Members, options, inert classes and users' own stand-ins. This file plays the old library."""
 
+import functools
+import json
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -164,3 +167,32 @@ def test_the_registry_of_tree_nodes_takes_apart_and_builds(installed):
     children, keys = _registry[dict].to_iter({"b": 2, "a": 1})
     assert _registry[dict].from_iter(keys, [10 * each for each in children]) == {"a": 10, "b": 20}
     assert (list in _registry, int in _registry) == (True, False)
+
+
+def test_a_probe_finds_the_names_of_the_wanted_release():
+    truth = hasattr(jax, "tree_map")
+    with legacy.install():
+        assert hasattr(jax, "tree_map") == truth
+    with legacy.install(like="0.4.13"):
+        assert (hasattr(jax, "tree_map"), hasattr(jax, "tree_multimap")) == (True, False)
+
+
+def test_what_was_gone_before_the_census_comes_back(installed):
+    device, kinds = jax.devices()[0], jax.lib.xla_extension
+    assert (isinstance(device, kinds.CpuDevice), isinstance(device, kinds.GpuDevice)) == (
+        True,
+        False,
+    )
+    assert device.client.get_default_device_assignment(2) == jax.devices()[:2]
+    assert jax.config.jax_experimental_name_stack
+    assert jnp.where(True, x=1, y=2) == 1
+
+
+def test_a_wrapper_need_not_take_type_parameters(installed):
+    class Frozen:
+        def __setattr__(self, name, value):
+            if name == "__type_params__":
+                raise AttributeError(f"Cannot set attribute {name}")
+            vars(self)[name] = value
+
+    assert functools.wraps(json.dumps)(Frozen()).__name__ == "dumps"

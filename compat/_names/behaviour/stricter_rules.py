@@ -180,6 +180,20 @@ _TRANSFORMATIONS = [
         by="revived.loose_rules:unhashable_parameters",
     ),
     Stricter(
+        "axis batchers with no batch",
+        since="0.4.36",
+        what="A rule in axis_primitive_batchers ran only for a batch, or for an axis it named.",
+        shows=_PRIMITIVE
+        + """
+    p.def_impl(lambda x: x)
+    p.def_abstract_eval(lambda x: x)
+    jax.interpreters.batching.axis_primitive_batchers[p] = lambda *args: 1 / 0
+    jax.vmap(lambda x: x + p.bind(1))(jnp.ones(1)).tolist() == [2]
+""",
+        by="revived.loose_rules:idle_axis_batchers",
+        only_like=True,
+    ),
+    Stricter(
         "integer tangents",
         since="0.4.34",
         what="A custom_jvp rule could give an integer's tangent as an integer.",

@@ -1,10 +1,11 @@
 """Names that JAX dropped before 0.4.13, and that code from that time still uses."""
 
-from ..entries import Gone, Moved, Supplied
+from ..entries import Gone, Moved, Revived, Supplied
 
 _XLA = ("jax.interpreters.xla", "jax.xla")
 _EXTENSION = ("jaxlib.xla_extension", "jax.lib.xla_extension")
 _CLIENT = ("jaxlib.xla_client", "jax.lib.xla_client")
+_UNITS = "Jaxprs no longer hold units. Delete the code that handles them."
 _PXLA = ("jax.interpreters.pxla", "jax.pxla")
 
 
@@ -98,10 +99,15 @@ ENTRIES = [
         names="custom_transforms defjvp defjvp_all defvjp defvjp_all custom_ivjp invertible",
         advice="Write the rule with jax.custom_jvp or jax.custom_vjp.",
     ),
-    Gone(
-        "jax.core",
-        names="unit unitvar abstract_unit",
-        advice="Jaxprs no longer hold units. Delete the code that handles them.",
+    Gone("jax.core.abstract_unit", advice=_UNITS),
+    Revived("jax.core", names="unit unitvar", revived_by="small_names", advice=_UNITS),
+    *(
+        Revived(
+            *_within(_EXTENSION, name),
+            revived_by="small_names",
+            advice="Use jax.Device, and test its platform.",
+        )
+        for name in ("CpuDevice", "GpuDevice", "TpuDevice")
     ),
     Gone("jax.numpy.lax_numpy", advice="Use jax.numpy itself."),
     Gone(

@@ -112,7 +112,9 @@ ENTRIES = [
         by="numpy.keyword_forms",
         change="Takes its arguments by name too.",
         steady=BY_KEYWORDS,
-        legacy=KeepWhile(lambda known: "condition" in known),
+        legacy=KeepWhile(
+            lambda known: "x" in known and known["x"].kind > known["x"].POSITIONAL_ONLY
+        ),
     ),
     Adapted(
         "jax.numpy.reshape",

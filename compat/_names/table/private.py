@@ -35,6 +35,7 @@ ENTRIES = [
         revived_by="small_names:gpu_lowering",
         advice="Use jax.experimental.sparse.",
     ),
+    Moved("jax._src.api_util.check_callable", "jax._src.api._check_callable"),
     Moved("jax._src.pjit.jit_p", "jax._src.pjit.pjit_p"),
     Moved(
         "jax._src.api_util.infer_argnums_and_argnames", "jax._src.api._infer_argnums_and_argnames"

@@ -77,8 +77,9 @@ ENTRIES = [
     ),
     Moved("jax.config.config", "jax._src.config.config"),
     Moved("jax.interpreters", "jax", names="partial_eval pxla xla"),
-    Gone(
+    Revived(
         "jax.ad",
+        revived_by="jax.interpreters.ad",
         advice="Use jax.interpreters.ad, for which it stood in JAX 0.4.13.",
     ),
     Gone(  # The private context manager of earlier releases fails on entry.

@@ -18,6 +18,16 @@ def release() -> tuple[int, ...] | None:
     return next(iter(RELEASES.copy().values()), None)
 
 
+def had(path: str) -> bool:
+    """Whether a release is wanted that had this name of JAX's."""
+    if (like := release()) is None or not path.startswith("jax"):
+        return False
+    from ..._names import census
+
+    index = max(sum((numbers(each) or ()) <= like for each in census.releases()) - 1, 0)
+    return census.rows().get(path, ".")[index:][:1] not in (".", "")
+
+
 def want(key: int, asked: tuple[int, ...]) -> None:
     if release() not in (None, asked):
         other = ".".join(map(str, release() or ()))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextvars
 import functools
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from types import FrameType
 from typing import Any
 
 import jax
@@ -27,6 +29,7 @@ _WrappedFun = first_found("wrapped functions", "jax._src.linear_util:WrappedFun"
 _flat_trees = optional("flat trees", "jax._src.lax.control_flow.loops:ft", since=(0, 11))
 
 Params = Mapping[str, Any]
+_is_sampling = contextvars.ContextVar("is_sampling", default=False)
 
 
 class PrimitiveMembers:
@@ -96,11 +99,16 @@ def lost_parameters() -> Iterator[Swap]:
         yield Swap(primitive, "bind", _taking_lost(primitive))
 
 
+def _is_old_code(frame: FrameType) -> bool:
+    # Our own sample may reach `bind` through a wrapper that old code has put on it.
+    return not (is_insider(frame) or _is_sampling.get())
+
+
 def _taking_lost(primitive: Any) -> Callable[..., Any]:
     own = primitive.bind
 
     def bind(*args: Any, **params: Any) -> Any:
-        if not is_insider(sys._getframe(1)):
+        if _is_old_code(sys._getframe(1)):
             params = _as_now(primitive.name, len(args), params)
         return own(*args, **params)
 
@@ -134,8 +142,12 @@ def _as_now(primitive: str, inputs: int, params: dict[str, Any]) -> dict[str, An
 def _parameters_now(primitive: str) -> dict[str, Any]:
     # With this file's name, so that it sees JAX as it is.
     code = compile(sample("jit" if primitive == "pjit" else primitive), __file__, "eval")
-    with _core.eval_context():
-        return dict(eval(code, {"jax": jax, "np": np}))
+    token = _is_sampling.set(True)
+    try:
+        with _core.eval_context():
+            return dict(eval(code, {"jax": jax, "np": np}))
+    finally:
+        _is_sampling.reset(token)
 
 
 # By primitive, once old code has needed them.
@@ -202,10 +214,12 @@ def added_parameters() -> Iterator[Swap]:
         own = primitive.bind
 
         def bind(*args: Any, **params: Any) -> Any:
-            if not is_insider(sys._getframe(1)):
+            if _is_old_code(sys._getframe(1)):
                 params = {**_added_defaults(primitive.name), **params}
                 if primitive.name == "top_k" and "axis" in _parameters_now("top_k"):
                     params.setdefault("axis", np.ndim(args[0]) - 1)
+            elif hidden := _defaults.get(primitive.name):  # JAX may be calling old code's partial.
+                params = {**hidden, **params}
             return own(*args, **params)
 
         return bind

@@ -39,7 +39,12 @@ class _Name(str):
 
     def __hash__(self) -> int:
         """For a table of rules by name."""
-        return hash("pjit" if _is_old_wanted() and not is_insider(sys._getframe(1)) else "jit")
+        frame = sys._getframe(1)
+        if is_insider(frame):
+            return hash("jit")
+        if wanted.release() is None:  # A look-up that misses never compares.
+            usage.record_change("jit_p.name", _RENAMED, frame)
+        return hash("pjit" if _is_old_wanted() else "jit")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return str, ("jit",)

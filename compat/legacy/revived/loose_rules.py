@@ -24,6 +24,11 @@ _DTYPES = "jax._src.dtypes"
 _read_dtype = optional(
     "reader of users' dtypes", f"{_DTYPES}:check_and_canonicalize_user_dtype", since=(0, 7, 2)
 )
+_axis_batchers = optional(
+    "table of axis batchers",
+    "jax._src.interpreters.batching:axis_primitive_batchers",
+    since=(0, 4, 36),
+)
 _cached = optional(
     "cached abstract evaluation", f"{_PARTIAL_EVAL}:_cached_abstract_eval", since=(0, 7)
 )
@@ -74,6 +79,23 @@ def unhashable_parameters() -> Iterator[Swap]:
 
     yield Swap(sys.modules[_PARTIAL_EVAL], "_cached_abstract_eval", abstract_eval)
     yield Swap(sys.modules[_MLIR], "LoweringCacheKey", cache_key)
+
+
+def idle_axis_batchers() -> Iterator[Swap]:
+    Table: Any = type(_axis_batchers)
+    own = Table.__setitem__
+
+    def register(table: Any, primitive: Any, rule: Callable[..., Any]) -> None:
+        def batch(size: int, name: Any, trace: Any, inputs: Any, axes: Any, **params: Any) -> Any:
+            named = (each for each in tree_util.tree_leaves(params) if type(each) is type(name))
+            if any(axis is not None for axis in axes) or name in named:
+                return rule(size, name, trace, inputs, axes, **params)
+            outputs = primitive.bind(*inputs, **params)
+            return outputs, [None] * len(outputs) if primitive.multiple_results else None
+
+        own(table, primitive, batch)
+
+    yield Swap(Table, "__setitem__", register)
 
 
 def integer_tangents() -> Iterator[Swap]:

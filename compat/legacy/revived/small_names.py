@@ -10,6 +10,7 @@ import jax
 
 from ..._dispatch.primitives import Primitive, ShapedArray
 from ..._mirror.resolve import resolve
+from .inert import inert_class
 
 
 class _WithShaped(type):
@@ -65,6 +66,20 @@ custom_jvp_call_jaxpr_p = Primitive("custom_jvp_call_jaxpr")
 custom_vjp_call_jaxpr_p = Primitive("custom_vjp_call_jaxpr")
 
 config = jax.config
+# No jaxpr holds one, so they serve only as keys.
+unit, unitvar = object(), object()
+
+
+def _device_class(name: str, platform: str) -> type:
+    def is_instance(value: Any) -> bool:
+        return isinstance(value, jax.Device) and value.platform == platform
+
+    return inert_class(f"jaxlib.xla_extension.{name}", is_instance)
+
+
+CpuDevice = _device_class("CpuDevice", "cpu")
+GpuDevice = _device_class("GpuDevice", "gpu")
+TpuDevice = _device_class("TpuDevice", "tpu")
 
 AttributeKeyPathEntry = jax.tree_util.GetAttrKey
 GetitemKeyPathEntry = jax.tree_util.DictKey
