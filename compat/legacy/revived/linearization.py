@@ -26,7 +26,8 @@ def taking_wrapped_functions(own: Function) -> Function:
 
 
 def _linearize(traceable: Any, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
-    count, extras = len(primals), []
+    count = len(primals)
+    extras: list[Any] = []
 
     def with_tangents(*inputs: Any) -> list[Any]:
         found = jax.jvp(traceable.call_wrapped, inputs[:count], inputs[count:], has_aux=has_aux)
