@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -73,7 +74,9 @@ def check_op(
     _compare(op, "a plain call", function, expected, inputs, tolerance)
     for label, stack in _stacks(len(inputs), _read_derivatives(op, derivatives), others):
         got, wanted = (functools.reduce(lambda f, t: t(f), stack, f) for f in (function, expected))
-        _compare(op, label, got, jax.jit(wanted), inputs, tolerance)
+        with warnings.catch_warnings():  # How often a side effect runs is not compared.
+            warnings.filterwarnings("ignore", ".*: in the gradient of a scan")
+            _compare(op, label, got, jax.jit(wanted), inputs, tolerance)
     for index, (now, then) in enumerate(zip(inputs, before)):
         np.testing.assert_array_equal(_as_numpy(now), then, f"{op.name} changed its input {index}")
 

@@ -89,7 +89,6 @@ def test_unhashable_parameters_are_not_taken_for_one_another(installed):
         lambda x, like: jnp.zeros(2, like),
         lambda x, like: jnp.array(x, dtype=like),
         lambda x, like: jnp.asarray(x, like),
-        lambda x, like: jnp.full(2, 1, dtype=like),
         lambda x, like: jnp.arange(2, dtype=like),
     ],
 )

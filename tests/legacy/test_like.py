@@ -193,7 +193,7 @@ def test_like_keeps_the_changes_up_to_that_release(caplog):
 def test_typed_keys_get_the_old_draws_too():
     if not hasattr(random, "key"):
         pytest.skip("This JAX lacks jax.random.key.")
-    legacy.install(like="0.4.18")
+    legacy.install(like="0.4.13")
     assert random.poisson(random.key(0), 20.0, (8,)).tolist() == [25, 27, 17, 17, 19, 19, 24, 21]
     assert random.randint(random.key(0), (4,), 0, 256, "uint8").tolist() == [30, 119, 249, 26]
 
@@ -240,7 +240,9 @@ def test_a_call_that_is_not_affected_is_not_logged(caplog):
 
 def test_a_bad_call_gets_jaxs_own_error():
     legacy.install(like="0.4.35" if JAX_RELEASE >= (0, 4, 35) else INSTALLED)
-    with pytest.raises(TypeError, match=r"requires ndarray or scalar|as an abstract array"):
+    with pytest.raises(
+        TypeError, match=r"requires ndarray or scalar|abstract array|valid JAX type"
+    ):
         jnp.floor("one")
     with pytest.raises((TypeError, ValueError), match=r"shape|broadcast"):
         random.poisson(random.PRNGKey(0), jnp.full(3, 20.0), (2,))

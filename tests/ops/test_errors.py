@@ -153,11 +153,10 @@ def test_that_route_reports_an_error_on_one_shard_of_a_split_op():
     if convention.USE_FFI:
         pytest.skip("no untyped convention: the typed FFI reports errors on every platform")
     script = """
-        import logging, jax, numpy as np, compat
+        import jax, numpy as np, compat
         from compat._dispatch import convention
         from tests.helpers import by_rows
         convention.operator_new = None
-        logging.disable()
 
         @compat.custom_op(out_shapes=lambda x: x, split="i -> i")
         def root(x, out):
@@ -168,11 +167,13 @@ def test_that_route_reports_an_error_on_one_shard_of_a_split_op():
         print(jax.jit(root)(by_rows(np.float32([1, 4, 9, 16]))).sum())
         try:
             jax.jit(root)(by_rows(np.float32([1, 4, -9, 16]))).block_until_ready()
-        except Exception as error:
-            print("root: the kernel raised ValueError: negative" in str(error))
+        except RuntimeError as error:
+            print("stopped", error)
     """
-    done = run_python("-c", textwrap.dedent(script))  # JAX repeats a callback's error at exit.
-    assert (done.returncode, done.stdout.split()) == (0, ["10.0", "True"])
+    done = run_python("-c", textwrap.dedent(script))
+    assert (done.returncode, done.stdout.split()[:2]) == (0, ["10.0", "stopped"])
+    # On several devices, early releases drop the text of any error, so it is logged too.
+    assert "root: the kernel raised ValueError: negative" in done.stdout + done.stderr
 
 
 @numba.njit
