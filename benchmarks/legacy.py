@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import operator
 import statistics
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,7 +15,7 @@ from compat import legacy
 
 from .timing import Row, at_most, seconds
 
-_ROUNDS = 41
+_ROUNDS = 101
 
 
 def _loss(weights: Any, x: Any) -> Any:
@@ -51,7 +52,9 @@ def tracing_under_run() -> Iterator[Row]:
     plain = statistics.median(times["plain"])
     for label in settings:
         measure = f"Tracing a training step under {label}, against without"
-        yield at_most(measure, statistics.median(times[label]), plain, 1.05)
+        # Round by round, since the machine's speed drifts by more than what is measured.
+        ratio = statistics.median(map(operator.truediv, times[label], times["plain"]))
+        yield at_most(measure, ratio * plain, plain, 1.05)
 
 
 MEASURES = [tracing_under_run]

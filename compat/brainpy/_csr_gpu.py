@@ -57,9 +57,8 @@ def product(
         if not transpose:
             out[row] = sums.sum()
 
-        @pl.when(~is_sound | (strays.sum() > 0))
-        def _() -> None:
-            faults[0] = jnp.int32(1)
+        is_wrong = ~is_sound | (strays.sum() > 0)
+        pl.store(faults, jnp.arange(1), 1, mask=is_wrong[None])
 
     zeros = jnp.zeros(columns if transpose else rows, dtype), jnp.zeros(1, jnp.int32)
     result, faults = pl.pallas_call(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from pathlib import Path
 from types import FrameType
@@ -14,8 +15,17 @@ _RELAYS = {"contextlib", "functools"}  # JAX's decorators call through these.
 
 
 def is_insider(frame: FrameType) -> bool:
-    package = module_of(frame).partition(".")[0]
-    return package in _PACKAGES or frame.f_code.co_filename.startswith(FOLDER)
+    try:
+        if _is_in_packages(frame.f_globals["__name__"]):
+            return True
+    except (KeyError, TypeError):
+        pass
+    return frame.f_code.co_filename.startswith(FOLDER)
+
+
+@functools.cache
+def _is_in_packages(module: object) -> bool:
+    return str(module).partition(".")[0] in _PACKAGES
 
 
 def outsider(frame: FrameType) -> FrameType:

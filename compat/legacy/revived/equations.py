@@ -20,7 +20,7 @@ from ..._mirror.resolve import find
 from ..._names import behaviour
 from ..._names.behaviour.parameters import ADDED, CALLS, sample
 from ..._python.fetches import is_unpacking
-from ..hooks import Swap
+from ..hooks import Entry, Swap
 from ..insiders import is_insider
 from ..like import wanted
 
@@ -61,6 +61,8 @@ _LOST: dict[str, dict[str, Callable[[Params], Any]]] = {
 }
 
 _GAINERS = CALLS.keys() - _LOST.keys()
+# While a release is wanted, the class of the equations that hide what came after it.
+_hiding: dict[str, type] = {}
 
 
 class _Parameters(dict[str, Any]):
@@ -88,14 +90,21 @@ def _with_lost(primitive: str, params: Params) -> dict[str, Any]:
 def lost_parameters() -> Iterator[Swap]:
     own = _core.JaxprEqn.__init__
 
+    jit_p = find("jax.extend.core.primitives.jit_p")
+    jit = "".join(jit_p.name)  # As plain text, which is quicker to look up.
+
     @functools.wraps(own)
     def initialise(self: Any, /, *args: Any, **kwargs: Any) -> None:
         own(self, *args, **kwargs)
-        if self.primitive.name in _LOST:
-            self.params = _with_lost(self.primitive.name, self.params)
+        name = jit if self.primitive is jit_p else self.primitive.name
+        if name in _LOST:
+            self.params = _with_lost(name, self.params)
+        elif _hiding and name in _GAINERS and "bind" in vars(self.primitive):
+            self.params = {**_defaults.get(name, {}), **self.params}
+            self.__class__ = _hiding["class"]
 
     yield Swap(_core.JaxprEqn, "__init__", initialise)
-    for primitive in (lax.scan_p, lax.cond_p, find("jax.extend.core.primitives.jit_p")):
+    for primitive in (lax.scan_p, lax.cond_p, jit_p):
         yield Swap(primitive, "bind", _taking_lost(primitive))
 
 
@@ -182,27 +191,18 @@ def _was_there(parameter: str) -> bool:
     return bool(like and parameter in behaviour.rows() and behaviour.is_past(parameter, like))
 
 
-def hiding_added() -> Iterator[Swap]:
+def hiding_added() -> Iterator[Entry]:
     """Interpreters pass an equation's parameters as keywords, to rules that know only the old."""
-    own, slot = _core.JaxprEqn.__init__, _core.JaxprEqn.params
+    slot = _core.JaxprEqn.params
 
     def read(self: Any) -> Any:
         params = slot.__get__(self)
-        is_old = wanted.release() and not is_insider(sys._getframe(1))
+        is_old = not is_insider(sys._getframe(1)) and wanted.release()
         return without_added(self.primitive, params) if is_old else params
 
     # Only the equations that need it pay for the property.
     members = {"__slots__": (), "params": property(read, slot.__set__)}
-    Hiding = type("JaxprEqn", (_core.JaxprEqn,), members)
-
-    @functools.wraps(own)
-    def initialise(self: Any, /, *args: Any, **kwargs: Any) -> None:
-        own(self, *args, **kwargs)
-        if self.primitive.name in _GAINERS and _binds_leniently(self.primitive):
-            self.params = {**_defaults.get(self.primitive.name, {}), **self.params}
-            self.__class__ = Hiding
-
-    yield Swap(_core.JaxprEqn, "__init__", initialise)
+    yield Entry(_hiding, "class", type("JaxprEqn", (_core.JaxprEqn,), members))
 
 
 def _binds_leniently(primitive: Any) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import json
 import sys
@@ -66,8 +65,10 @@ def unhashable_parameters() -> Iterator[Swap]:
 
     @functools.wraps(_cached)
     def abstract_eval(primitive: Any, /, *avals: Any, **params: Any) -> Any:
-        with contextlib.suppress(TypeError):  # If it is the rule's own error, it comes again.
+        try:
             return _cached(primitive, *avals, **params)
+        except TypeError:  # If it is the rule's own error, it comes again.
+            pass
         return primitive.abstract_eval(*avals, **params)
 
     def cache_key(*args: Any, **kwargs: Any) -> Any:

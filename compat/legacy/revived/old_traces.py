@@ -143,9 +143,17 @@ def old_constructors() -> Iterator[Swap]:
         else:  # An old tracer has a property for its type.
             self._trace = trace
 
+    @functools.wraps(own_tracer)
+    def start_plainly(self: Any, trace: Any, aval: Any = ...) -> None:
+        """The same with no second call, since this runs for every traced value."""
+        self._trace = trace
+        if aval is not ...:
+            self.aval = aval
+
+    is_plain = own_tracer.__code__.co_names == start_plainly.__code__.co_names
     yield Swap(_Trace, "__init__", start_trace)
     yield Swap(_Trace, "full_raise", _full_raise(_Trace.full_raise))
     if not hasattr(_Trace, "__class_getitem__"):
         yield Swap(_Trace, "__class_getitem__", classmethod(types.GenericAlias))
     if own_tracer.__code__.co_argcount > 2:
-        yield Swap(Tracer, "__init__", start_tracer)
+        yield Swap(Tracer, "__init__", start_plainly if is_plain else start_tracer)
