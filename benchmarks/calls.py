@@ -88,7 +88,7 @@ def spiking_network() -> Iterator[Row]:
         (network.step_with_op, synapses),
         (network.step_by(network.deliver_in_plain_jax), network.as_rows(synapses)),
     ]
-    runs = [network.simulation(*form, steps, seed=0) for form in forms]
+    runs = [network.compile_run(*form, steps, seed=0) for form in forms]
     if not network.largest_step_error(synapses, 1000, seed=0) < network.TOLERANCE:
         raise RuntimeError("The op and plain JAX take different steps.")
     ours, plain = (time / steps for time in race(*runs, rounds=15))

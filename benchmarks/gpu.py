@@ -25,7 +25,7 @@ def main() -> None:
 
 def compare() -> None:
     synapses = network.connect(0)
-    with_op = network.simulation(network.step_with_op, synapses, STEPS, 0)
+    with_op = network.compile_run(network.step_with_op, synapses, STEPS, 0)
     plain = {
         "segment_sum": (network.deliver_with_segment_sum, network.as_edges(synapses)),
         "event-driven plain JAX": (network.deliver_in_plain_jax, network.as_rows(synapses)),

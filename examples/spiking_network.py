@@ -222,21 +222,38 @@ def step_with_op(state: State, synapses: Synapses) -> State:
     return whole_step(state, synapses)[0]
 
 
-def simulation(
+def compile_run(
     take_step: Callable[[State, Any], State], synapses: Any, steps: int, seed: int
 ) -> Callable[[], Any]:
-    """Compile a run. Calling the result returns the spikes, as booleans by step and neuron."""
+    """Compile a run. Calling the result returns the spikes, as booleans by step and neuron.
 
-    def run(state: State, synapses: Any) -> Any:
-        def step(state: State, _: None) -> tuple[State, Any]:
-            state = take_step(state, synapses)
-            return state, state.spikes
+    Each call records over the last one's spikes, since fresh memory costs as much as the op.
+    """
 
-        return jax.lax.scan(step, state, None, length=steps)[1]
+    def run(raster: Any, state: State, synapses: Any) -> Any:
+        def step(index: Any, carry: tuple[Any, State]) -> tuple[Any, State]:
+            state = take_step(carry[1], synapses)
+            return jax.lax.dynamic_update_index_in_dim(carry[0], state.spikes, index, 0), state
 
+        return jax.lax.fori_loop(0, steps, step, (raster, state))[0]
+
+    raster = jnp.zeros((steps, NEURONS), bool).block_until_ready()
     inputs = jax.device_put((initial_state(seed), synapses))
-    compiled = jax.jit(run).lower(*inputs).compile()
-    return lambda: compiled(*inputs).block_until_ready()
+    compiled = jax.jit(run, donate_argnums=0).lower(raster, *inputs).compile()
+
+    def simulate() -> Any:
+        nonlocal raster
+        raster = compiled(raster, *inputs).block_until_ready()
+        return raster
+
+    return simulate
+
+
+def simulation(
+    deliver: Callable[[Any, Any], Any], synapses: Any, steps: int, seed: int
+) -> Callable[[], Any]:
+    """As `compile_run`, with the neurons in plain JAX and this way to deliver their spikes."""
+    return compile_run(step_by(deliver), synapses, steps, seed)
 
 
 def timed(run: Callable[[], Any]) -> tuple[np.ndarray, float]:
@@ -321,10 +338,9 @@ def main() -> None:
         f"JAX {jax.__version__}: {NEURONS} neurons, {synapses.targets.size} synapses, {steps} steps"
     )
 
-    spikes, with_op = timed(simulation(step_with_op, synapses, steps, seed))
+    spikes, with_op = timed(compile_run(step_with_op, synapses, steps, seed))
     print(f"CustomOp:  {with_op:7.3f} s, firing rate {spikes.mean() * 1000 / STEP:.1f} Hz")
-    plain_step = step_by(deliver_in_plain_jax)
-    plain_spikes, plain = timed(simulation(plain_step, as_rows(synapses), steps, seed))
+    plain_spikes, plain = timed(simulation(deliver_in_plain_jax, as_rows(synapses), steps, seed))
     print(f"Plain JAX: {plain:7.3f} s, firing rate {plain_spikes.mean() * 1000 / STEP:.1f} Hz")
     print(f"The op is {plain / with_op:.1f} times as fast as event-driven plain JAX.")
 

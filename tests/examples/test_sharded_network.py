@@ -21,8 +21,7 @@ def runs(tmp_path_factory):
 
 
 def test_one_device_and_four_give_the_spikes_of_the_plain_network(runs):
-    step = model.step_by(model.deliver_with_op)
-    spikes = np.asarray(model.simulation(step, model.connect(0), 300, 0)())
+    spikes = np.asarray(model.simulation(model.deliver_with_op, model.connect(0), 300, 0)())
     plain = (spikes.sum(), hashlib.sha256(spikes.tobytes()).hexdigest()[:16])
     assert plain[0] > 1000
     assert runs["1 device"] == (*plain, "0:4000")

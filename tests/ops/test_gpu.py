@@ -45,5 +45,5 @@ def test_the_example_counts_the_same_on_the_gpu_and_the_cpu():
 
 
 def test_the_network_fires_at_its_known_rate():
-    spikes = network.simulation(network.step_with_op, network.connect(0), 600, 0)()
+    spikes = network.compile_run(network.step_with_op, network.connect(0), 600, 0)()
     assert 12 < np.mean(spikes) * 1000 / network.STEP < 40
