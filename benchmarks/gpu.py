@@ -32,10 +32,7 @@ def compare() -> None:
     }
     if wrong := network.count_disagreements(np.asarray(with_op()), synapses):
         sys.exit(f"The kernel differs from plain JAX on {wrong} of {STEPS} steps.")
-    rivals = [
-        network.simulation(network.step_by(deliver), held, STEPS, 0)
-        for deliver, held in plain.values()
-    ]
+    rivals = [network.simulation(*form, STEPS, 0) for form in plain.values()]
     ours, *baselines = (seconds / STEPS for seconds in race(with_op, *rivals, rounds=7))
     print(f"JAX {jax.__version__} on {jax.devices()[0].device_kind}, per step of the network")
     for name, baseline in zip(plain, baselines):

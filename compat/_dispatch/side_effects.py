@@ -95,12 +95,17 @@ def lower_on_first_device(context: Any, function: Callable[..., Any], operands: 
         def zeros(*_: Any) -> list[Any]:
             return [jnp.zeros(aval.shape, aval.dtype) for aval in context.avals_out]
 
-        outputs = jax.lax.cond(jax.lax.axis_index("all") == 0, function, zeros, *inputs)
-        return [jax.lax.all_gather(output, "all")[0] for output in outputs]
+        outputs = jax.lax.cond(jax.lax.axis_index(axes) == 0, function, zeros, *inputs)
+        return [jax.lax.all_gather(output, axes)[0] for output in outputs]
 
-    mesh = jax.sharding.AbstractMesh(
-        (_device_count(context.module_context.axis_context),), ("all",)
+    count, current = (
+        _device_count(context.module_context.axis_context),
+        jax.sharding.get_abstract_mesh(),
     )
+    # Some releases lower `axis_index` against the current mesh, whichever we name.
+    is_current = bool(current.axis_names) and current.size == count
+    sizes, axes = (current.axis_sizes, current.axis_names) if is_current else ((count,), ("all",))
+    mesh = jax.sharding.AbstractMesh(sizes, axes)
     whole = jax.sharding.PartitionSpec()
     mapped = jax.shard_map(
         on_each_device, mesh=mesh, in_specs=whole, out_specs=whole, check_vma=False

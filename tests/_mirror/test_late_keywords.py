@@ -88,7 +88,8 @@ def test_what_old_releases_got_wrong_is_right():
 
 def test_supplied_functions_are_exact_where_it_shows():
     powers = np.arange(-100, 100, dtype="f4")
-    assert lax.log2(2**powers).tolist() == powers.tolist()
+    is_supplied = not hasattr(own.lax, "log2")  # JAX's own was a rounding off at first.
+    np.testing.assert_allclose(lax.log2(2**powers), powers, rtol=0 if is_supplied else 1e-6)
     assert own.grad(lax.one_minus_square)(1e-8) == pytest.approx(-2e-8, rel=1e-6, abs=0)
 
 
