@@ -112,7 +112,9 @@ def lower_on_first_device(context: Any, function: Callable[..., Any], operands: 
     )
     with _use_abstract_mesh(mesh):
         avals = [ShapedArray(aval.shape, aval.dtype) for aval in context.avals_in]
-        return lower_fun(mapped, multiple_results=True)(context.replace(avals_in=avals), *operands)
+        # The equation's own context would put its mesh back.
+        plain = context.replace(avals_in=avals, jaxpr_eqn_ctx=None)
+        return lower_fun(mapped, multiple_results=True)(plain, *operands)
 
 
 def _uses_shardy() -> bool:
