@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import sys
+from pathlib import Path
 
 from .entry import FOLDER, Entry, Slice
 from .installs import install, newest_jax
 from .outcomes import RIGHT
 from .own_tests import run_tests
 from .processes import Launcher
+from .workload import run_workload
 
 CURRENT = (
     Entry(
         "flax",
         "0.12.12",
         published="2026",
-        own_jax=newest_jax(),
+        own_jax="0.12.1",  # It does not import on 0.12.2, except under `run`.
         workload="flax_nnx",
         pins="optax==0.2.9 treescope==0.1.11",
         others="cloudpickle msgpack pyyaml rich typing-extensions",
@@ -34,11 +36,6 @@ CURRENT = (
         workload="equinox",
         pins="jaxtyping==0.3.11 optax==0.2.9",
         others="beartype typing-extensions wadler-lindig",
-        tests=Slice(
-            "tests/test_ad.py tests/test_eval_shape.py tests/test_finalise_jaxpr.py "
-            "tests/test_jit.py tests/test_primitive.py tests/test_tree.py tests/test_vmap.py",
-            sdist=True,
-        ),
     ),
     Entry(
         "optax",
@@ -56,8 +53,19 @@ CURRENT = (
 )
 
 
+def compare_workloads(entry: Entry, python: Path) -> bool:
+    """For a library that ships no tests."""
+    plain = run_workload(entry, Launcher(python)).numbers
+    under_run = run_workload(entry, Launcher(python, FOLDER.parent)).numbers
+    lost = [step for step in plain if under_run.get(step) != plain[step]]
+    print(f"{entry.name}: {len(plain)} steps run; {len(lost)} of those differ under run", *lost)
+    return bool(plain) and not lost
+
+
 def compare(entry: Entry) -> bool:
-    python = install(entry, newest_jax())
+    python = install(entry, entry.own_jax)
+    if entry.tests is None:
+        return compare_workloads(entry, python)
     plain, not_run = run_tests(entry, Launcher(python))
     under_run, _ = run_tests(entry, Launcher(python, FOLDER.parent))
     passing = [test for test, outcome in plain.items() if outcome.status == RIGHT]

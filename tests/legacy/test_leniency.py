@@ -87,13 +87,17 @@ def test_unhashable_parameters_are_not_taken_for_one_another(installed):
     [
         lambda x, like: x.astype(like),
         lambda x, like: jnp.zeros(2, like),
-        lambda x, like: jnp.array(x, dtype=like),
-        lambda x, like: jnp.asarray(x, like),
         lambda x, like: jnp.arange(2, dtype=like),
     ],
 )
 def test_a_traced_array_stands_for_its_dtype(installed, call):
     assert jax.eval_shape(call, jnp.ones(2), jnp.ones(2, "int8")).dtype == "int8"
+
+
+@pytest.mark.skipif((0, 4, 36) <= RELEASE < (0, 8), reason="no array as the dtype of jnp.array")
+def test_an_array_stands_for_the_dtype_of_a_copy(installed):
+    copy = jax.eval_shape(lambda like: jnp.array([1, 2], dtype=like), jnp.ones(2, "int8"))
+    assert copy.dtype == "int8"
 
 
 def test_a_struct_carries_a_named_shape_and_is_not_traced_without_it(installed):

@@ -143,7 +143,6 @@ def old_constructors() -> Iterator[Swap]:
         else:  # An old tracer has a property for its type.
             self._trace = trace
 
-    @functools.wraps(own_tracer)
     def start_plainly(self: Any, trace: Any, aval: Any = ...) -> None:
         """The same with no second call, since this runs for every traced value."""
         self._trace = trace
