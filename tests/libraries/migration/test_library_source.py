@@ -7,6 +7,7 @@ import json
 import shutil
 import tokenize
 import warnings
+from collections import Counter
 
 import pytest
 
@@ -54,7 +55,9 @@ def test_every_output_parses_and_a_second_run_changes_nothing(library, tmp_path,
     assert len(changed) >= 5
     for file in changed:
         assert outline(file.read_bytes()) == outline(before[file]), file
-        assert comments(file.read_bytes()) == comments(before[file]), file
+        now, then = Counter(comments(file.read_bytes())), Counter(comments(before[file]))
+        # An unused import that a doctest or another file may need stays, and is marked.
+        assert (then - now, set(now - then) - {"# noqa: F401"}) == ({}, set()), file
 
     status, second = run(capsys, "migrate", "--check", root)
     assert (status, second["changed"], second["notes"]) == (0, [], first["notes"])
