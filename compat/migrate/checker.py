@@ -159,9 +159,10 @@ def _changed_results(uses: Uses) -> Iterator[Finding]:
                 and MENDED.get(use.path.removeprefix(MIRROR)) == change.name
             ):
                 continue
+            if not _spans(uses, use, change.since):
+                continue
             call = uses.call(use.reference) if use.reference else None
-            is_met = may_meet(change.name, uses.flow, call, use.place.statement)
-            if is_met and _spans(uses, use, change.since):
+            if may_meet(change.name, uses.flow, call, use.place.statement):
                 message = f"From JAX {change.since}, some results differ. {change.what}"
                 yield Finding(use.line, "result", use.path.removeprefix(MIRROR), message)
 

@@ -59,7 +59,8 @@ def layout_of(name: str, inputs: Sequence[Spec], call: Call, scratch: Any) -> La
         found = resolve_results(
             name, scratch, call.like_arguments(structs), call.static.values, True
         )
-        specs = () if found.is_empty else tuple(map(_widened, found.specs))
+        if not found.is_empty:
+            specs = tuple(Spec(shape, widened(dtype)) for shape, dtype in found.specs)
         sides.append((found.structure, len(specs)))
     parameters: list[Parameter] = []
     first = 0
@@ -72,9 +73,9 @@ def layout_of(name: str, inputs: Sequence[Spec], call: Call, scratch: Any) -> La
     )
 
 
-def _widened(spec: Spec) -> Spec:
-    is_half = spec.dtype.itemsize == 2 and spec.dtype.kind not in "iu"
-    return spec._replace(dtype=np.dtype(np.float32)) if is_half else spec
+def widened(dtype: Any) -> Any:
+    """Return the dtype that a kernel sees: numba has no half precision."""
+    return np.dtype(np.float32) if dtype.itemsize == 2 and dtype.kind not in "iu" else dtype
 
 
 def _parameter(name: str, value: Any) -> Parameter:

@@ -22,9 +22,9 @@ def had(path: str) -> bool:
     """Whether a release is wanted that had this name of JAX's."""
     if (like := release()) is None or not path.startswith("jax"):
         return False
-    from ..._names import census
+    from ..._names import census, releases
 
-    index = max(sum((numbers(each) or ()) <= like for each in census.releases()) - 1, 0)
+    index = census.releases().index(releases.around(like)[0])
     return census.rows().get(path, ".")[index:][:1] not in (".", "")
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from ..._dispatch.native import INT, VOID, define
+from ..layout import widened
 from . import numba_internals
 from .numba_internals import cgutils, excinfo_ptr_t
 
@@ -32,14 +33,14 @@ class UfuncKernels:
             return [_dtype(kind) for kind in loop[self._count :]]
         if not self._is_elementwise:
             return None
-        kinds = tuple(numba.from_dtype(_widened(dtype)) for dtype in inputs)
+        kinds = tuple(numba.from_dtype(widened(dtype)) for dtype in inputs)
         self._inner.compile(kinds)
         found = _dtype(self._inner.overloads[kinds].signature.return_type)
         return [jax.dtypes.canonicalize_dtype(found)]
 
     def __call__(self, dtypes: Sequence[Any]) -> Any:
         """``dtypes`` are those of the inputs, and then of the outputs."""
-        dtypes = list(map(_widened, dtypes))
+        dtypes = list(map(widened, dtypes))
         kinds = self._loop(dtypes[: self._count]) or [None] * len(dtypes)
         cores = [part.strip(" ,(->") for part in self.signature.split(")")[:-1]]
         types, before, arguments, after = {}, [], [], []
@@ -70,7 +71,7 @@ class UfuncKernels:
         """Return the declared types of the inputs and the outputs, if there are any."""
         for casting in ("safe", "same_kind"):
             for each in self._declared:
-                pairs = zip(map(_widened, inputs), map(_dtype, each.args))
+                pairs = zip(map(widened, inputs), map(_dtype, each.args))
                 if all(np.can_cast(given, taken, casting) for given, taken in pairs):
                     return [*each.args, *[each.return_type] * self._is_elementwise]
         if self._declared:
@@ -79,10 +80,6 @@ class UfuncKernels:
                 "Cast the inputs, or declare another signature."
             )
         return None
-
-
-def _widened(dtype: Any) -> Any:
-    return np.dtype(np.float32) if dtype.itemsize == 2 and dtype.kind not in "iu" else dtype
 
 
 def _dtype(kind: Any) -> Any:
